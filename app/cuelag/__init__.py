@@ -1,0 +1,1 @@
+"""Measure which ideologies a political speech draws on."""

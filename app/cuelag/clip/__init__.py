@@ -1,0 +1,1 @@
+"""CLIP, the hidden Markov model over an ideology tree (paper 3.3)."""

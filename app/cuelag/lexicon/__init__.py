@@ -1,0 +1,1 @@
+"""Cue phrases: learning them, and finding them in text."""

@@ -1,0 +1,118 @@
+"""What a run yields. `states` in a shape is the number of nodes in `Run.states`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cuelag.settings import RunSettings
+from cuelag.tree import Tree
+
+MISSING = "(missing)"
+Scope = Literal["own", "subtree"]
+
+
+@dataclass(frozen=True)
+class CueSequence:
+    """A document as cues and lags (paper 3.2). Each array has shape (cues,).
+
+    `cue` indexes the lexicon's cues, `lag` counts the words before each, and `start` and `end`
+    are character offsets into the text as imported.
+    """
+
+    cue: NDArray[np.int32]
+    lag: NDArray[np.int32]
+    start: NDArray[np.int32]
+    end: NDArray[np.int32]
+    final_lag: int
+    word_count: int
+
+
+@dataclass(frozen=True)
+class DocumentResult:
+    """The posterior over one document's states.
+
+    `group` indexes the run's groups. `shares` has shape (states,), and is None without cues.
+    `probabilities` has shape (cues, states); `restart`, the chance of a restart before each cue,
+    and `best_path` have shape (cues,); `sampled_paths` has shape (paths, cues).
+    """
+
+    id: str
+    group: int
+    cues: CueSequence
+    shares: NDArray[np.float64] | None
+    probabilities: NDArray[np.float32]
+    restart: NDArray[np.float32]
+    best_path: NDArray[np.uint8]
+    sampled_paths: NDArray[np.uint8]
+
+
+@dataclass(frozen=True)
+class Share:
+    """One ideology's share of a group, with its 95% interval.
+
+    The figures are None in a group with no cues, and for an ideology that was folded.
+    R-hat and ESS are None too where a share is constant.
+    """
+
+    ideology: str
+    scope: Scope
+    mean: float | None = None
+    lower: float | None = None
+    upper: float | None = None
+    rhat: float | None = None
+    ess: float | None = None
+    folded_into: str | None = None
+
+
+@dataclass(frozen=True)
+class GroupResult:
+    """The posterior over one group's shares.
+
+    `shares` has an `own` and a `subtree` entry for every ideology of the tree. `weight` is the
+    group's total time (or cues), by which groups are pooled. `draws` is empty without cues:
+
+    - `raw`, shape (chains, draws, states): the sampler's own shares, given this lexicon.
+    - `reported`, shape (replicates, states): with the lexicon's error; intervals come from these.
+    - `resampled`, shape (replicates, states): with the speeches resampled too, for contrasts.
+    - The model's parameters by name, each with shape (chains, draws, ...).
+    """
+
+    key: Mapping[str, str]
+    document_count: int
+    cue_count: int
+    word_count: int
+    weight: float
+    sweeps: int
+    converged: bool
+    shares: tuple[Share, ...]
+    draws: Mapping[str, NDArray[np.float32]]
+
+
+@dataclass(frozen=True)
+class Run:
+    """A lexicon applied to groups of documents.
+
+    `documents` are in the order given. `notes` are sentences to show beside the numbers.
+    """
+
+    settings: RunSettings
+    tree: Tree
+    folded: Mapping[str, str]
+    groups: tuple[GroupResult, ...]
+    documents: tuple[DocumentResult, ...]
+    notes: tuple[str, ...]
+    versions: Mapping[str, str]
+
+    @cached_property
+    def states(self) -> Tree:
+        """The tree without its folded ideologies."""
+        return self.tree.without(self.folded)
+
+    @property
+    def converged(self) -> bool:
+        """Whether every group converged."""
+        return all(group.converged for group in self.groups)

@@ -1,0 +1,87 @@
+"""The settings of learning and of a run. Forms, the API and the commands take them from here."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, TypeVar, get_args, get_origin
+
+from cuelag.errors import InputError
+
+T = TypeVar("T")
+
+
+def setting(default: T, description: str, **bounds: float) -> T:
+    """Declare a setting. `bounds` are `ge` and `le`; Pydantic reads the same keys."""
+    return field(default=default, metadata={"description": description, **bounds})
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Checks each field against its declared bounds and choices."""
+
+    def __post_init__(self) -> None:
+        for declared in fields(self):
+            name, value = declared.name, getattr(self, declared.name)
+            bounds: Any = declared.metadata
+            if get_origin(declared.type) is Literal and value not in get_args(declared.type):
+                choices = ", ".join(get_args(declared.type))
+                raise InputError(f"{name} must be one of {choices}, not {value!r}.")
+            if value is not None and "ge" in bounds and not value >= bounds["ge"]:
+                raise InputError(f"{name} must be at least {bounds['ge']}, not {value}.")
+            if value is not None and "le" in bounds and not value <= bounds["le"]:
+                raise InputError(f"{name} must be at most {bounds['le']}, not {value}.")
+
+
+@dataclass(frozen=True)
+class TextSettings(Settings):
+    """How text becomes stems. A lexicon carries the settings that it was made with."""
+
+    language: str = setting("en", "The language of the texts, as a two-letter code.")
+    stop_words: tuple[str, ...] | None = setting(
+        None, "Words that no learned cue may hold. By default, a short list for the language."
+    )
+
+
+@dataclass(frozen=True)
+class LearnSettings(Settings):
+    """How a lexicon is learned from labelled documents."""
+
+    label_column: str = setting("ideology", "The column that holds each document's ideology.")
+    author_column: str | None = setting(
+        None, "The column of authors. By default `author`, else `speaker`."
+    )
+    topic_column: str | None = setting(None, "The column of topics. By default `topic`.")
+    source_column: str | None = setting(None, "The column of sources. By default `source`.")
+    exclude: tuple[str, ...] = setting((), "Phrases that no cue may hold.")
+    penalty: float | None = setting(
+        None,
+        "SAGE's λ: a higher one gives fewer cues. By default it is chosen on held-out authors.",
+        ge=0.01,
+        le=1e6,
+    )
+    fold: bool = setting(
+        True, "Fold an ideology into its parent where held-out authors do not support it."
+    )
+
+
+@dataclass(frozen=True)
+class RunSettings(Settings):
+    """How a lexicon is applied to documents."""
+
+    by: tuple[str, ...] = setting(
+        (), "The columns that split the documents into groups; `id` gives a group per document."
+    )
+    seed: int = setting(1, "The same seed gives the same draws.", ge=0, le=2**53 - 1)
+    emissions: Literal["anchored", "paper"] = setting(
+        "anchored",
+        "`anchored` ties each ideology's cues to the lexicon; `paper` relearns them from the "
+        "speeches, and often does not converge.",
+    )
+    transitions: Literal["clip", "hmm", "mix", "nores"] = setting(
+        "clip", "The tree walk with restarts (`clip`), or one of the paper's three baselines."
+    )
+    weighting: Literal["time", "cues"] = setting(
+        "time", "Weigh each cue by the words around it (`time`), or all cues alike."
+    )
+    chains: int = setting(4, "The number of independent chains.", ge=1, le=64)
+    max_sweeps: int = setting(
+        8000, "Each chain stops after this many sweeps, converged or not.", ge=200, le=1_000_000
+    )

@@ -1,0 +1,145 @@
+"""The ideology tree (paper, Figure 1)."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import yaml
+from numpy.typing import NDArray
+
+from cuelag.errors import InputError, LimitError
+
+ROOT = "background"
+MAX_IDEOLOGIES = 64
+
+PRESETS = {
+    "us-2013": """
+background:
+  left: [far-left, progressive, religious-left, center-left]
+  center:
+  right: [center-right, libertarian, populist, religious-right, far-right]
+"""
+}
+
+
+def normalise_label(label: str) -> str:
+    """One spelling for "Far Left", "far_left" and "FAR-LEFT"."""
+    folded = unicodedata.normalize("NFKC", label).lower()
+    return re.sub(r"[\s_\-\u2010-\u2015]+", "-", folded).strip("-")
+
+
+@dataclass(frozen=True)
+class Tree:
+    """Ideologies in depth-first order. The root comes first, and its parent is -1."""
+
+    names: tuple[str, ...]
+    parents: tuple[int, ...]
+
+    def __post_init__(self) -> None:
+        if len(self.names) > MAX_IDEOLOGIES:
+            raise LimitError(
+                f"The tree has {len(self.names)} ideologies; the limit is {MAX_IDEOLOGIES}."
+            )
+        if len(self.names) < 3:
+            raise InputError(f"A tree needs at least two ideologies under {ROOT}.")
+        for index, name in enumerate(self.names):
+            if not name:
+                raise InputError("An ideology in the tree has no name.")
+            if name in self.names[:index]:
+                raise InputError(f"The ideology {name!r} is in the tree twice.")
+
+    @classmethod
+    def from_nested(cls, nested: object) -> "Tree":
+        """A tree from nested mappings and lists, put under `background` unless that is its top."""
+        names, parents = [ROOT], [-1]
+
+        def add(branches: object, parent: int) -> None:
+            if len(names) > MAX_IDEOLOGIES:
+                raise LimitError(f"The tree has more than {MAX_IDEOLOGIES} ideologies, the limit.")
+            if isinstance(branches, dict):
+                for name, below in branches.items():
+                    label = normalise_label(str(name))
+                    if (label, len(names)) == (ROOT, 1):
+                        add(below, 0)
+                        continue
+                    names.append(label)
+                    parents.append(parent)
+                    add(below, len(names) - 1)
+            elif isinstance(branches, list | tuple):
+                for branch in branches:
+                    if isinstance(branch, list | tuple):
+                        raise InputError("A list in the tree holds a list that has no name.")
+                    add(branch, parent)
+            elif branches not in (None, "", "~", "null"):
+                add({branches: None}, parent)
+
+        add(nested, 0)
+        return cls(tuple(names), tuple(parents))
+
+    @classmethod
+    def from_yaml(cls, text: str) -> "Tree":
+        """A tree from nested YAML. Every name is text, so an ideology may be called `no`."""
+        try:
+            return cls.from_nested(yaml.load(text, yaml.BaseLoader))
+        except (yaml.YAMLError, RecursionError) as error:
+            raise InputError(f"The tree is not valid YAML: {error}") from error
+
+    @classmethod
+    def preset(cls, name: str) -> "Tree":
+        """A tree that ships with cuelag."""
+        if name not in PRESETS:
+            raise InputError(f"There is no tree called {name!r}. Try {', '.join(PRESETS)}.")
+        return cls.from_yaml(PRESETS[name])
+
+    @classmethod
+    def flat(cls, labels: Iterable[str]) -> "Tree":
+        """Every label directly under the root, in alphabetical order."""
+        return cls.from_nested(sorted({normalise_label(label) for label in labels} - {"", ROOT}))
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def to_nested(self, node: int = 0) -> dict[str, object]:
+        """The inverse of `from_nested`."""
+        below = {k: v for child in self.children(node) for k, v in self.to_nested(child).items()}
+        return {self.names[node]: below or None}
+
+    def to_yaml(self) -> str:
+        """The inverse of `from_yaml`."""
+        text = yaml.safe_dump(self.to_nested(), sort_keys=False, allow_unicode=True)
+        return text.replace(": null\n", ":\n")
+
+    def index(self, label: str) -> int:
+        """The position of an ideology, however its name is spelled."""
+        name = normalise_label(label)
+        if name not in self.names:
+            raise InputError(
+                f"{label!r} is not in the tree, whose ideologies are {', '.join(self.names[1:])}."
+            )
+        return self.names.index(name)
+
+    def children(self, node: int) -> list[int]:
+        """The nodes directly below `node`."""
+        return [child for child, parent in enumerate(self.parents) if parent == node]
+
+    def path(self, node: int) -> list[int]:
+        """The nodes from a child of the root down to `node`."""
+        return [*self.path(self.parents[node]), node] if node else []
+
+    @cached_property
+    def subtrees(self) -> NDArray[np.bool_]:
+        """Shape (nodes, nodes): row `u` marks `u` and everything below it."""
+        below = np.eye(len(self), dtype=np.bool_)
+        for node in range(len(self) - 1, 0, -1):
+            below[self.parents[node]] |= below[node]
+        return below
+
+    def without(self, names: Collection[str]) -> "Tree":
+        """The tree with these ideologies, and all below them, cut off."""
+        cut = self.subtrees[[self.index(name) for name in names]].any(axis=0)
+        kept = [node for node in range(len(self)) if not cut[node]]
+        parents = [kept.index(self.parents[node]) for node in kept[1:]]
+        return Tree(tuple(self.names[node] for node in kept), (-1, *parents))
