@@ -20,13 +20,14 @@ class CueSequence:
     """A document as cues and lags (paper 3.2). Each array has shape (cues,).
 
     `cue` indexes the lexicon's cues, `lag` counts the words before each, and `start` and `end`
-    are character offsets into the text as imported.
+    are character offsets into the text as imported. A cue is `repeated` soon after another use.
     """
 
     cue: NDArray[np.int32]
     lag: NDArray[np.int32]
     start: NDArray[np.int32]
     end: NDArray[np.int32]
+    repeated: NDArray[np.bool_]
     final_lag: int
     word_count: int
 
@@ -78,11 +79,13 @@ class GroupResult:
     - `raw`, shape (chains, draws, states): the sampler's own shares, given this lexicon.
     - `reported`, shape (replicates, states): with the lexicon's error; intervals come from these.
     - `resampled`, shape (replicates, states): with the speeches resampled too, for contrasts.
-    - The model's parameters by name, each with shape (chains, draws, ...).
+    - `transitions`, shape (states, states): the mean walk from each state.
+    - Under `paper` emissions, the hyperparameters by name, each with shape (chains, draws).
     """
 
     key: Mapping[str, str]
     document_count: int
+    documents_with_cues: int
     cue_count: int
     word_count: int
     weight: float

@@ -51,6 +51,15 @@ class LearnSettings(Settings):
     topic_column: str | None = setting(None, "The column of topics. By default `topic`.")
     source_column: str | None = setting(None, "The column of sources. By default `source`.")
     exclude: tuple[str, ...] = setting((), "Phrases that no cue may hold.")
+    mask_names: tuple[str, ...] | None = setting(
+        None, "People whose names may not be cues. By default, the authors."
+    )
+    method: Literal["sage", "sage-paper", "pmi", "wapmi"] = setting(
+        "sage",
+        "`sage` discounts repeated and redundant phrases; `sage-paper` keeps the paper's counts "
+        "and penalties; `pmi` and `wapmi` are its baselines.",
+    )
+    size: int = setting(8000, "How many cues `pmi` and `wapmi` keep.", ge=1, le=1_000_000)
     penalty: float | None = setting(
         None,
         "SAGE's λ: a higher one gives fewer cues. By default it is chosen on held-out authors.",
@@ -81,7 +90,13 @@ class RunSettings(Settings):
     weighting: Literal["time", "cues"] = setting(
         "time", "Weigh each cue by the words around it (`time`), or all cues alike."
     )
+    mask_names: tuple[str, ...] | None = setting(
+        None, "People whose names do not count as cues. By default, the speakers."
+    )
+    schedule: Literal["converge", "paper"] = setting(
+        "converge", "Sample until the chains converge, or for the paper's 75,000 sweeps."
+    )
     chains: int = setting(4, "The number of independent chains.", ge=1, le=64)
     max_sweeps: int = setting(
-        8000, "Each chain stops after this many sweeps, converged or not.", ge=200, le=1_000_000
+        10_000, "Each chain stops after this many sweeps, converged or not.", ge=400, le=1_000_000
     )

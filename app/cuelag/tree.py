@@ -43,8 +43,8 @@ class Tree:
             raise LimitError(
                 f"The tree has {len(self.names)} ideologies; the limit is {MAX_IDEOLOGIES}."
             )
-        if len(self.names) < 3:
-            raise InputError(f"A tree needs at least two ideologies under {ROOT}.")
+        if self.parents.count(0) < 2:
+            raise InputError(f"A tree needs at least two ideologies directly under {ROOT}.")
         for index, name in enumerate(self.names):
             if not name:
                 raise InputError("An ideology in the tree has no name.")

@@ -1,18 +1,61 @@
-"""What held-out authors say about a learned lexicon."""
+"""What held-out references say about a learned lexicon."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+HeldOutUnit = Literal["authors", "documents", "passages"]
+
+STEP_PRIOR = 1.0
+RESTART_RATE = 0.01
+
+
+@dataclass(frozen=True)
+class Grade:
+    """How well one ideology is told from the rest of its parent's subtree.
+
+    `units` counts its held-out authors (or documents, or passages). `auc` is the chance that one
+    of them looks more like the ideology than a rival does, and `p_value` tests it against 0.5.
+    `recovered` is the mean share that they are given in it. None means not checked.
+    """
+
+    ideology: str
+    documents: int
+    words: int
+    cues: int
+    units: int
+    auc: float | None
+    p_value: float | None
+    recovered: float | None
+    supported: bool
 
 
 @dataclass(frozen=True)
 class ReportCard:
-    """How far a lexicon can be trusted. `notes` say what could not be checked."""
+    """How far a lexicon can be trusted.
 
-    penalty: float
-    notes: tuple[str, ...] = ()
+    `penalties` pairs each λ that was tried with its AUC on held-out passages. `mixture_error` is
+    the mean absolute error on mixtures of held-out passages. `notes` say what was not checked.
+    """
+
+    held_out: HeldOutUnit
+    penalty: float | None
+    penalties: tuple[tuple[float, float], ...]
+    grades: tuple[Grade, ...]
+    mixture_error: float | None
+    notes: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Calibration:
-    """How the lexicon reads texts that it was not learned from."""
+    """How the lexicon reads texts that it was not learned from. States exclude the root.
 
-    restart_rate: float
+    `mixture` (states, nodes) makes each state's emissions from the nodes' own. `inflation` widens
+    the posterior to the errors seen on held-out mixtures. `errors` (replicates, states, states)
+    is how the reading of each state moves when the reference authors are resampled.
+    """
+
+    mixture: tuple[tuple[float, ...], ...]
+    inflation: float
+    errors: tuple[tuple[tuple[float, ...], ...], ...]
+    step_prior: float = STEP_PRIOR
+    restart_rate: float = RESTART_RATE

@@ -1,0 +1,105 @@
+"""Convergence diagnostics (Vehtari, Gelman, Simpson, Carpenter and Bürkner 2021).
+
+Draws have shape (chains, draws, quantities). They are the sampler's own: added noise would hide
+a chain that is stuck.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import fft, special
+
+from cuelag.arrays import Flags, Floats, Ints
+
+MIN_CHAINS = 4
+MIN_MONITORED_MEAN = 0.02
+RHAT_FOR_MOST, RHAT_FOR_ALL = 1.01, 1.05
+MIN_ESS = 400
+MAX_ERROR = 0.004
+
+
+@dataclass(frozen=True)
+class Diagnostics:
+    """R-hat, bulk ESS and the mean's Monte Carlo error, by quantity; NaN where it is constant."""
+
+    rhat: Floats
+    ess: Floats
+    error: Floats
+
+    def take(self, chosen: Ints | Flags) -> "Diagnostics":
+        """Those of some of the quantities."""
+        return Diagnostics(self.rhat[chosen], self.ess[chosen], self.error[chosen])
+
+
+def diagnose(draws: Floats) -> Diagnostics:
+    """Rank-normalised split R-hat, bulk ESS and Monte Carlo error."""
+    half = draws.shape[1] // 2
+    split = np.concatenate([draws[:, :half], draws[:, -half:]]).transpose(2, 0, 1)
+    rhat, ess, error = np.full((3, len(split)), np.nan)
+    varies = np.ptp(split, axis=(1, 2)) > 1e-4  # Sums of float32 shares wobble around 1.
+    if varies.any():
+        split = np.ascontiguousarray(split[varies], np.float64)
+        bulk = _normal_scores(split)
+        spread = _normal_scores(abs(split - np.median(split, axis=(1, 2), keepdims=True)))
+        rhat[varies] = np.fmax(_rhat(bulk), _rhat(spread))
+        ess[varies] = _ess(bulk)
+        error[varies] = split.std(axis=(1, 2), ddof=1) / np.sqrt(_ess(split))
+    return Diagnostics(rhat, ess, error)
+
+
+def has_converged(found: Diagnostics, chains: int) -> bool:
+    """Whether the monitored quantities in `found` pass. Constants are exempt."""
+    varies = ~np.isnan(found.rhat)
+    rhat = found.rhat[varies]
+    return bool(
+        chains >= MIN_CHAINS
+        and (rhat > RHAT_FOR_MOST).sum() <= 0.05 * len(rhat)
+        and (rhat <= RHAT_FOR_ALL).all()
+        and (found.ess[varies] >= MIN_ESS).all()
+        and (found.error[varies] <= MAX_ERROR).all()
+    )
+
+
+def mean_ranks(values: Floats) -> Floats:
+    """Ranks from 1 in a vector, with ties given their mean."""
+    _, inverse, ties = np.unique(values, return_inverse=True, return_counts=True)
+    ranks: Floats = (np.cumsum(ties) - (ties - 1) / 2)[inverse]
+    return ranks
+
+
+def _normal_scores(split: Floats) -> Floats:
+    ranks = np.array([mean_ranks(quantity.ravel()) for quantity in split])
+    scores: Floats = special.ndtri((ranks - 3 / 8) / (ranks.shape[1] + 1 / 4))
+    return scores.reshape(split.shape)
+
+
+def _variances(split: Floats) -> tuple[Floats, Floats]:
+    """The variance within chains, and the estimate that adds the variance between them."""
+    draws = split.shape[2]
+    within = np.maximum(split.var(axis=2, ddof=1).mean(axis=1), 1e-30)
+    return within, within * (draws - 1) / draws + split.mean(axis=2).var(axis=1, ddof=1)
+
+
+def _rhat(split: Floats) -> Floats:
+    within, pooled = _variances(split)
+    return np.sqrt(pooled / within)
+
+
+def _ess(split: Floats) -> Floats:
+    """The effective sample size, by Geyer's initial monotone sequence."""
+    _, chains, draws = split.shape
+    size = fft.next_fast_len(2 * draws, real=True)
+    spectrum = fft.rfft(split - split.mean(axis=2, keepdims=True), size)
+    covariance = fft.irfft((abs(spectrum) ** 2).mean(axis=1), size)[:, :draws] / draws
+    within, pooled = _variances(split)
+    correlation = 1 - (within[:, None] - covariance) / pooled[:, None]
+    correlation[:, 0] = 1
+    usable = max((draws - 1) // 2, 1)
+    even, odd = correlation[:, : 2 * usable : 2], correlation[:, 1 : 2 * usable : 2]
+    positive = np.cumprod(even + odd > 0, axis=1)
+    positive[:, -1] = 0
+    pairs = np.minimum.accumulate(even + odd, axis=1) * positive
+    tail = np.maximum(even[np.arange(len(even)), positive.sum(axis=1)], 0)
+    time = np.maximum(2 * pairs.sum(axis=1) - 1 + tail, 1 / np.log10(chains * draws))
+    effective: Floats = chains * draws / time
+    return effective

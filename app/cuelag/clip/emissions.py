@@ -1,0 +1,103 @@
+"""The two kinds of emission, ψ (paper 3.3.2 and 3.3.3).
+
+Each gives, for every group of a block, likelihoods of shape (cues, states) with a largest entry
+of 1 in each row.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.special import logsumexp
+
+from cuelag.arrays import Flags, Floats, Ints
+from cuelag.clip.slicing import draw_emission_priors
+from cuelag.clip.walk import log_gamma_draws
+
+
+def _scaled(likelihood: Floats) -> Floats:
+    scaled: Floats = likelihood / likelihood.max(axis=1, keepdims=True)
+    return scaled.astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Anchored:
+    """Emissions that are tied to the lexicon. `table` has shape (cues, states).
+
+    A cue that is `repeated` says nothing new: it is as likely in one state as in another.
+    """
+
+    table: Floats
+    repeated: Flags
+
+    def at_start(self) -> list[Floats]:
+        """The likelihoods, which never change."""
+        return [_scaled(np.where(self.repeated[:, None], 1, self.table))]
+
+    def draw(self, *_: object) -> list[Floats]:
+        """There is nothing to draw."""
+        return self.at_start()
+
+    def expected(self, *_: object) -> list[Floats]:
+        """There is nothing to average."""
+        return self.at_start()
+
+
+@dataclass(frozen=True)
+class Informed:
+    """The paper's emissions, learned from the speeches under its informed Dirichlet prior.
+
+    `listed` has shape (lexicon's cues, states) and marks L(i). `cues` holds each group's cues.
+    """
+
+    listed: Flags
+    cues: tuple[Ints, ...]
+
+    @cached_property
+    def _used(self) -> tuple[Flags, list[Ints]]:
+        """The rows of `listed` for the cues that occur, and each group's cues among those."""
+        used = np.unique(np.concatenate(self.cues))
+        return self.listed[used], [np.searchsorted(used, cue) for cue in self.cues]
+
+    @cached_property
+    def _sizes(self) -> tuple[Ints, Ints]:
+        return self.listed.sum(axis=0), (~self.listed).sum(axis=0)
+
+    def _counts(self, paths: list[Ints]) -> Ints:
+        listed, cues = self._used
+        cells = np.concatenate(cues) * listed.shape[1] + np.concatenate(paths)
+        return np.bincount(cells, minlength=listed.size).reshape(listed.shape)
+
+    def _dirichlet(self, counts: Floats | Ints, priors: tuple[float, float]) -> Floats:
+        """ψ's posterior parameters. The last row lumps together the cues that never occur."""
+        listed, _ = self._used
+        unused = (self._sizes[0] - listed.sum(axis=0), self._sizes[1] - (~listed).sum(axis=0))
+        rest = unused[0] * priors[0] + unused[1] * priors[1]
+        return np.vstack([np.where(listed, *priors) + counts, np.maximum(rest, 1e-9)])
+
+    def _likelihoods(self, log_weights: Floats) -> list[Floats]:
+        logs = (log_weights - logsumexp(log_weights, axis=0))[:-1]
+        table = np.exp(np.maximum(logs - logs.max(axis=1, keepdims=True), -50)).astype(np.float32)
+        return [table[cue] for cue in self._used[1]]
+
+    def at_start(self) -> list[Floats]:
+        """Chains start from the lexicon, with each cue ten times likelier where it is listed."""
+        return self._likelihoods(np.log(self._dirichlet(np.zeros(1), (10.0, 1.0))))
+
+    def draw(
+        self, paths: list[Ints], priors: tuple[float, float], rng: np.random.Generator
+    ) -> list[Floats]:
+        """ψ given the states. `priors` are β_cue and β_def."""
+        return self._likelihoods(log_gamma_draws(self._dirichlet(self._counts(paths), priors), rng))
+
+    def draw_priors(
+        self, paths: list[Ints], priors: tuple[float, float], rng: np.random.Generator
+    ) -> tuple[float, float]:
+        """β_cue and β_def given the states."""
+        return draw_emission_priors(priors, self._counts(paths), self._used[0], self._sizes, rng)
+
+    def expected(self, probabilities: list[Floats], priors: tuple[float, float]) -> list[Floats]:
+        """The mean of ψ, given each cue's state probabilities."""
+        counts = np.zeros(self._used[0].shape)
+        np.add.at(counts, np.concatenate(self._used[1]), np.concatenate(probabilities))
+        return self._likelihoods(np.log(self._dirichlet(counts, priors)))

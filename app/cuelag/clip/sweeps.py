@@ -1,0 +1,140 @@
+"""One Gibbs block: a group's walk and all its states, given the emissions.
+
+Drawing the walk given the states, and the states given the walk, mixes very slowly, since each
+pins the other. So the walk moves by Hamiltonian Monte Carlo with the states summed out, and the
+states and restarts are then drawn exactly, by forward filtering and backward sampling.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cuelag.arrays import Floats
+from cuelag.clip.lanes import WIDTH
+from cuelag.clip.recursions import Work, backward, forward, log_likelihood, sample_path
+from cuelag.clip.track import Track
+from cuelag.clip.walk import (
+    Walk,
+    chances_of,
+    entry_counts,
+    log_probabilities,
+    logit_gradient,
+    transition_matrix,
+)
+from cuelag.kernels import kernel
+
+_TARGET_ACCEPTANCE = 0.8
+_TRAVEL = 2.5
+_MAX_LEAPS = 48
+
+
+class Target(NamedTuple):
+    """A group's posterior. `prior` holds the Dirichlet parameter of each entry of the walk."""
+
+    walk: Walk
+    prior: Floats
+    track: Track
+    work: Work
+
+
+class Record(NamedTuple):
+    """What sweeps yield.
+
+    `logits`, `gradients` and `shares` have a row per sweep. `path` is the last sweep's, as in
+    `sample_path`; `posterior` is summed over the sweeps, as in `backward`.
+    """
+
+    logits: Floats
+    gradients: Floats
+    shares: Floats
+    path: Floats
+    posterior: Floats
+
+
+@kernel
+def gradient_at(target: Target, logits: Floats, posterior: Floats) -> tuple[Floats, float]:
+    """The gradient of the log posterior, and the log prior. Leaves the filter in `target.work`."""
+    walk, prior, track, work = target
+    logs = log_probabilities(walk, logits)
+    chances = chances_of(logs)
+    counts = transition_matrix(walk, chances)
+    forward(track, counts, work)
+    backward(track, work, counts, posterior)
+    by_entry, log_prior = entry_counts(walk, chances, counts), 0.0
+    for entry in range(len(logs)):
+        by_entry[entry] += prior[entry]
+        log_prior += prior[entry] * logs[entry]
+    return logit_gradient(walk, chances, by_entry), log_prior
+
+
+@kernel
+def _push(metric: Floats, momentum: Floats, logits: Floats, size: float) -> None:
+    """Move the logits. A `metric` of one row is a diagonal; otherwise it is a symmetric root."""
+    for i in range(len(metric)):
+        for j in range(len(logits)):
+            logits[j] += size * metric[i, j] * momentum[i if len(metric) > 1 else j]
+
+
+@kernel
+def _half_square(vector: Floats) -> float:
+    summed = 0.0
+    for value in vector:
+        summed += value * value
+    return summed / 2
+
+
+@kernel
+def sweep(
+    target: Target,
+    logits: Floats,
+    metric: Floats,
+    step: float,
+    adapt: float,
+    rng: np.random.Generator,
+    record: Record,
+) -> float:
+    """Fill `record`, moving `logits` in place. Returns the step size, tuned at the rate `adapt`."""
+    unused = np.empty((0, 0, WIDTH), np.float32)
+    gradient, log_prior = gradient_at(target, logits, unused)
+    density = log_prior + log_likelihood(target.work)
+    momentum = np.empty(len(logits))
+    for index in range(len(record.shares)):
+        # A step that varies lets a chain through the narrow parts of the posterior.
+        size = step * (0.4 + 0.8 * rng.random())
+        leaps = 1 + int(min(_TRAVEL / step, _MAX_LEAPS) * (0.5 + rng.random()))
+        for j in range(len(momentum)):
+            momentum[j] = rng.standard_normal()
+        energy = _half_square(momentum) - density
+        trial, slope = logits.copy(), gradient
+        for _ in range(leaps):
+            _push(metric, slope, momentum, size / 2)
+            _push(metric, momentum, trial, size)
+            slope, log_prior = gradient_at(target, trial, unused)
+            _push(metric, slope, momentum, size / 2)
+        proposed = log_prior + log_likelihood(target.work)
+        gain = energy - (_half_square(momentum) - proposed)
+        acceptance = np.exp(min(gain, 0.0)) if np.isfinite(gain) else 0.0
+        if rng.random() < acceptance:
+            gradient, density = slope, proposed
+            for j in range(len(logits)):
+                logits[j] = trial[j]
+        gradient_at(target, logits, record.posterior)
+        sample_path(target.track, target.work, rng, record.path, record.shares[index])
+        for j in range(len(logits)):
+            record.logits[index, j], record.gradients[index, j] = logits[j], gradient[j]
+        step = min(step * np.exp(adapt * (acceptance - _TARGET_ACCEPTANCE)), 1.5)
+    return step
+
+
+@kernel
+def climb(target: Target, logits: Floats, steps: int) -> None:
+    """Move `logits` uphill in place, by resilient propagation (Riedmiller and Braun 1993)."""
+    unused = np.empty((0, 0, WIDTH), np.float32)
+    stride, previous = np.full(len(logits), 0.2), np.zeros(len(logits))
+    for _ in range(steps):
+        gradient = gradient_at(target, logits, unused)[0]
+        for j in range(len(logits)):
+            turned = gradient[j] * previous[j] < 0
+            stride[j] = stride[j] / 2 if turned else min(stride[j] * 1.2, 0.5)
+            previous[j] = 0.0 if turned else gradient[j]
+            logits[j] += stride[j] * np.sign(previous[j])

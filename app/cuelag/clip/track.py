@@ -1,0 +1,98 @@
+"""A group's cues, laid out in vector lanes.
+
+The first cue of a document is a restart, so documents can follow each other in one lane.
+"""
+
+import heapq
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from cuelag.arrays import Floats, Ints, ranges
+from cuelag.clip.lanes import WIDTH, empty_lanes
+
+# Floors on probabilities keep float32 clear of denormal numbers, which are very slow.
+LIKELIHOOD_FLOOR = 1e-10
+_STAY_FLOOR = 1e-7
+
+
+class Track(NamedTuple):
+    """What the kernels read. A lane's unused end has flat likelihoods and no weight.
+
+    `likelihood` has shape (steps, states, WIDTH). `stay`, the chance of no restart before a cue,
+    and `weight`, its part of the group's time, have shape (steps, WIDTH).
+    """
+
+    likelihood: Floats
+    stay: Floats
+    weight: Floats
+
+
+def cue_times(bounds: Ints, lag: Ints, final_lag: Ints) -> Floats:
+    """Each cue's time: half the lag before it and half the lag after (paper 3.3.3).
+
+    Where no time passes at all, the cues count alike.
+    """
+    after, found = np.roll(lag, -1), np.diff(bounds) > 0
+    after[bounds[1:][found] - 1] = final_lag[found]
+    time = (lag + after) / 2
+    return time if time.any() else np.ones(len(lag))
+
+
+@dataclass(frozen=True)
+class Observed:
+    """A group's documents, end to end. `bounds` has shape (documents + 1,); the rest (cues,).
+
+    `lag` is the one before each cue, and `weight` is the cue's time.
+    """
+
+    bounds: Ints
+    cue: Ints
+    lag: Ints
+    weight: Floats
+
+    @cached_property
+    def places(self) -> tuple[Ints, Ints]:
+        """Each cue's step and lane. The longest documents are placed first."""
+        lengths = np.diff(self.bounds)
+        filled = [(0, lane) for lane in range(WIDTH)]
+        first, lanes = np.zeros((2, len(lengths)), np.int64)
+        for document in np.argsort(-lengths, kind="stable"):
+            first[document], lanes[document] = step, lane = filled[0]
+            heapq.heapreplace(filled, (step + int(lengths[document]), lane))
+        return ranges(first, first + lengths), np.repeat(lanes, lengths)
+
+    @cached_property
+    def opens(self) -> Ints:
+        """The cues that are the first of their documents."""
+        return self.bounds[:-1][np.diff(self.bounds) > 0]
+
+    def stay(self, restart_rate: float) -> Floats:
+        """The chance of no restart before each cue: (1 − ρ)^(lag + 1) (paper 3.3.1)."""
+        stay = (1.0 - restart_rate) ** (self.lag + 1.0)
+        stay[self.opens] = 0
+        return stay
+
+    def pack(self, values: Floats, filler: float = 0.0) -> Floats:
+        """From shape (cues, ...) to (steps, ..., WIDTH)."""
+        step, lane = self.places
+        packed = empty_lanes(step.max() + 1, *values.shape[1:])
+        packed[...] = filler
+        packed[step, ..., lane] = values
+        return packed
+
+    def unpack(self, packed: Floats) -> Floats:
+        """The inverse of `pack`."""
+        step, lane = self.places
+        return packed[step, ..., lane]
+
+    def track(self, likelihood: Floats, restart_rate: float) -> Track:
+        """`likelihood` has shape (cues, states), and a largest entry of 1 in each row."""
+        stay = self.stay(restart_rate)
+        return Track(
+            self.pack(np.maximum(likelihood, LIKELIHOOD_FLOOR), 1.0),
+            self.pack(stay * (stay > _STAY_FLOOR)),
+            self.pack(self.weight / self.weight.sum()),
+        )

@@ -1,0 +1,190 @@
+"""From documents and a lexicon to a run (paper 3)."""
+
+import hashlib
+import json
+import platform
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from importlib.metadata import version
+
+import numpy as np
+
+from cuelag.analysis.groups import split_groups
+from cuelag.analysis.summary import Member, summarise_block, without_cues
+from cuelag.arrays import Flags, bounds_of, owners_of
+from cuelag.clip.chain import Block
+from cuelag.clip.emissions import Anchored, Informed
+from cuelag.clip.sampler import SAMPLER_VERSION, Executor, on_threads, sample
+from cuelag.clip.schedule import make_schedule
+from cuelag.clip.track import Observed, cue_times
+from cuelag.clip.walk import make_walk
+from cuelag.documents import Document, column_values, first_column, normalise_column
+from cuelag.errors import InputError, LimitError
+from cuelag.kernels import in_threads
+from cuelag.lexicon.masking import name_mask
+from cuelag.lexicon.matching import cue_sequences, find_matches
+from cuelag.lexicon.model import Lexicon
+from cuelag.lexicon.report import RESTART_RATE, STEP_PRIOR
+from cuelag.progress import Progress, portion, silent
+from cuelag.results import CueSequence, DocumentResult, GroupResult, Run
+from cuelag.settings import RunSettings
+from cuelag.text.tokens import tokenise
+
+MAX_DRAW_BYTES = 4 << 30
+_FEW_CUES = 50
+
+
+@dataclass(frozen=True)
+class Study:
+    """All that a run needs to know of its documents: their cues and lags, but not their texts.
+
+    `groups` pairs each key with its documents' positions. `speakers` has an entry per group.
+    """
+
+    ids: Sequence[str]
+    sequences: Sequence[CueSequence]
+    groups: Sequence[tuple[Mapping[str, str], Sequence[int]]]
+    speakers: Sequence[str]
+
+
+def find_cues(
+    documents: Sequence[Document],
+    lexicon: Lexicon,
+    mask_names: Sequence[str] = (),
+    progress: Progress = silent,
+) -> list[CueSequence]:
+    """Each document as cues and lags. These people's names count as lags, never as cues."""
+    tokens = tokenise(documents, lexicon.text, progress)
+    masked = name_mask(tokens, mask_names, lexicon.text) if mask_names else None
+    return cue_sequences(find_matches(tokens, [cue.term for cue in lexicon.cues], masked), tokens)
+
+
+def infer(
+    documents: Sequence[Document],
+    lexicon: Lexicon,
+    settings: RunSettings | None = None,
+    progress: Progress = silent,
+    execute: Executor = on_threads,
+    max_draw_bytes: int = MAX_DRAW_BYTES,
+) -> Run:
+    """Estimate each group's shares. The run's settings have their defaults made explicit."""
+    settings = settings or RunSettings()
+    if not documents:
+        raise InputError("There are no documents to run on.")
+    groups = split_groups(documents, list(dict.fromkeys(map(normalise_column, settings.by))))
+    check_size(len(groups), lexicon, settings, max_draw_bytes)
+    column = first_column(documents, "speaker", "author")
+    names = column_values(documents, column) if column else [""] * len(documents)
+    if settings.mask_names is None:
+        settings = replace(settings, mask_names=tuple(sorted(set(names) - {""})))
+    settings = replace(settings, by=tuple(groups[0][0]))
+    sequences = find_cues(documents, lexicon, settings.mask_names or (), portion(progress, 0, 0.05))
+    voices = [{names[index] for index in members} for _, members in groups]
+    speakers = [voice.pop() if len(voice) == 1 else "" for voice in voices]
+    study = Study([document.id for document in documents], sequences, groups, speakers)
+    return run_study(study, lexicon, settings, portion(progress, 0.05, 1), execute)
+
+
+def check_size(groups: int, lexicon: Lexicon, settings: RunSettings, limit: int) -> None:
+    """Refuse a run whose draws could outgrow the memory."""
+    draws = sum(plan.sweeps // plan.thin for plan in make_schedule(settings)[1])
+    needed = 4 * groups * settings.chains * draws * (len(lexicon.states) + 4)
+    if needed > limit:
+        raise LimitError(
+            f"The draws of {groups:,} groups could take {needed / 2**30:.1f} GB, and the limit "
+            f"(max_draw_bytes) is {limit / 2**30:.1f} GB. Use fewer groups, or lower max_sweeps."
+        )
+
+
+def run_study(
+    study: Study,
+    lexicon: Lexicon,
+    settings: RunSettings,
+    progress: Progress = silent,
+    execute: Executor = on_threads,
+) -> Run:
+    """Sample and summarise documents whose cues are already found."""
+    members = [
+        Member(index, key, [(at, study.ids[at], study.sequences[at]) for at in positions])
+        for index, (key, positions) in enumerate(study.groups)
+    ]
+    teams: dict[object, list[Member]] = {}
+    for member, speaker in zip(members, study.speakers, strict=True):
+        if member.cue_count:
+            name = speaker if settings.emissions == "paper" else sorted(member.key.items())
+            teams.setdefault(json.dumps(name), []).append(member)
+    if not teams:
+        raise InputError(
+            f"None of the lexicon's {len(lexicon.cues):,} cues occurs in these "
+            f"{len(study.ids):,} documents. Check that they share a language and a subject."
+        )
+    # A group's random streams hang on its name, so other groups cannot change its draws.
+    blocks = [(_block(team, lexicon, settings), _number(name)) for name, team in teams.items()]
+    draws = sample(blocks, lexicon.states, settings, portion(progress, 0, 0.95), execute)
+    results = [without_cues(member, lexicon) for member in members if not member.cue_count]
+    pairs = zip(draws, teams.values(), strict=True)
+    for done, part in enumerate(in_threads(lambda pair: summarise_block(*pair, lexicon), pairs)):
+        results += part
+        progress(0.95 + 0.05 * done / len(draws), "Summarising")
+    groups: dict[int, GroupResult] = {index: group for index, group, _ in results}
+    documents: dict[int, DocumentResult] = {at: d for _, _, ds in results for at, d in ds.items()}
+    ordered = tuple(groups[index] for index in range(len(groups)))
+    versions = {name: version(name) for name in ("cuelag", "numpy", "numba", "scipy")}
+    versions |= {"sampler": SAMPLER_VERSION, "platform": f"{platform.system()} {platform.machine()}"}
+    return Run(
+        settings,
+        lexicon.tree,
+        dict(lexicon.folded),
+        ordered,
+        tuple(documents[at] for at in range(len(documents))),
+        _notes(ordered, lexicon, settings),
+        versions,
+    )
+
+
+def _number(name: object) -> int:
+    return int.from_bytes(hashlib.sha256(str(name).encode()).digest()[:8])
+
+
+def _observe(member: Member, settings: RunSettings) -> tuple[Observed, Flags]:
+    sequences = [sequence for _, _, sequence in member.documents]
+    bounds = bounds_of([len(sequence.cue) for sequence in sequences])
+    cue, lag, repeated = map(np.concatenate, zip(*((s.cue, s.lag, s.repeated) for s in sequences), strict=True))
+    time = cue_times(bounds, lag, np.array([sequence.final_lag for sequence in sequences]))
+    return Observed(bounds, cue, lag, time if settings.weighting == "time" else np.ones(len(cue))), repeated
+
+
+def _block(team: list[Member], lexicon: Lexicon, settings: RunSettings) -> Block:
+    groups, repeated = zip(*(_observe(member, settings) for member in team), strict=True)
+    calibration = lexicon.calibration
+    step_prior = calibration.step_prior if calibration else STEP_PRIOR
+    free_rate = calibration.restart_rate if calibration else RESTART_RATE
+    rate = {"clip": free_rate, "mix": 1.0}.get(settings.transitions, 0.0)
+    walk = make_walk(lexicon.states, full=settings.transitions == "hmm")
+    if settings.emissions == "anchored":
+        anchored = Anchored(lexicon.emissions[groups[0].cue], repeated[0])
+        return Block(walk, groups, anchored, step_prior, rate)
+    sampled = {"step_prior", "restart_rate"} if settings.transitions == "clip" else {"step_prior"}
+    emissions = Informed(lexicon.listed, tuple(group.cue for group in groups))
+    return Block(walk, groups, emissions, step_prior, rate, frozenset(sampled))
+
+
+def _notes(groups: Sequence[GroupResult], lexicon: Lexicon, settings: RunSettings) -> tuple[str, ...]:
+    notes = []
+    if unsettled := sum(not group.converged for group in groups):
+        advice = "Use anchored emissions" if settings.emissions == "paper" else "Raise max_sweeps"
+        advice = advice if settings.chains >= 4 else "Use at least four chains"
+        notes.append(
+            f"Not converged in {unsettled:,} of {len(groups):,} groups: another seed may give "
+            f"other numbers. {advice} before you publish them."
+        )
+    if empty := sum(not group.cue_count for group in groups):
+        notes.append(f"No cue occurs in {empty:,} of {len(groups):,} groups, which get no estimate.")
+    if thin := sum(0 < group.cue_count < _FEW_CUES for group in groups):
+        notes.append(
+            f"There are fewer than {_FEW_CUES} cues in {thin:,} of {len(groups):,} groups, whose "
+            "shares rest largely on the prior."
+        )
+    if settings.emissions == "paper" or not lexicon.calibration:
+        notes.append("The intervals leave out the lexicon's own error, so they are too narrow.")
+    return (*notes, *(lexicon.report.notes if lexicon.report else ()))

@@ -1,0 +1,63 @@
+"""How numerical kernels are compiled and spread over threads."""
+
+import hashlib
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from platformdirs import user_cache_dir
+
+F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
+R = TypeVar("R")
+
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
+_pooled = threading.local()
+
+
+@cache
+def _fingerprint(folder: Path) -> str:
+    sources = [path.read_bytes() for path in sorted(folder.glob("*.py"))]
+    compiled = [source for source in sources if b"@kernel" in source or b"@intrinsic" in source]
+    return hashlib.sha256(b"".join(compiled)).hexdigest()[:16]
+
+
+def kernel(function: F) -> F:
+    """Compile `function` with Numba, to run without the GIL.
+
+    Numba's cache notices changes to a kernel's own file, but not to the kernels that it calls.
+    So the cache's folder is named after all the kernels of the subpackage.
+    """
+    config: Any = numba.config
+    chosen = config.CACHE_DIR
+    fingerprint = _fingerprint(Path(function.__code__.co_filename).parent)
+    config.CACHE_DIR = str(Path(chosen or user_cache_dir("cuelag")) / fingerprint)
+    try:
+        return cast(F, numba.njit(cache=True, **_OPTIONS)(function))
+    except RuntimeError:  # No folder is writable, so each process compiles afresh.
+        return cast(F, numba.njit(**_OPTIONS)(function))
+    finally:
+        config.CACHE_DIR = chosen
+
+
+def thread_count() -> int:
+    """`CUELAG_THREADS`, or else the number of cores that this process may use."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(int(os.environ.get("CUELAG_THREADS") or cores or 1), 1)
+
+
+def in_threads(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    """`map` on a pool of threads. Work that has not begun is dropped if the caller stops."""
+    if getattr(_pooled, "inside", False):  # The outer pool already fills the cores.
+        yield from map(function, items)
+        return
+    pool = ThreadPoolExecutor(thread_count(), initializer=setattr, initargs=(_pooled, "inside", True))
+    try:
+        yield from pool.map(function, items)
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,62 @@
+"""A lexicon as arrays, fitted to some of the reference passages."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import sparse
+
+from cuelag.arrays import Flags, Floats, Ints, owners_of
+from cuelag.lexicon.matching import Matches, find_matches, repeats
+from cuelag.lexicon.model import relative_emissions
+from cuelag.lexicon.redundancy import strengths
+from cuelag.lexicon.references import Candidates, References
+from cuelag.tree import Tree
+
+
+@dataclass(frozen=True)
+class Draft:
+    """`terms` index the candidates. `effects` has shape (cues, nodes) and `frequency` (cues,).
+
+    `matches` are the cues in every passage, training or not, and `repeated` marks their repeats.
+    """
+
+    terms: Ints
+    effects: Floats
+    frequency: Floats
+    matches: Matches
+    repeated: Flags
+
+    def emissions(self, tree: Tree) -> Floats:
+        """Shape (cues, nodes): ψ over the background."""
+        return relative_emissions(tree, self.effects, self.frequency)
+
+
+def make_draft(candidates: Candidates, effects: Floats, training: Flags, discount: bool) -> Draft:
+    """The terms with a positive effect are the cues (paper 2.3)."""
+    references = candidates.references
+    effects = effects * (np.arange(len(references.tree)) > 0)
+    terms = np.flatnonzero((effects > 0).any(axis=1))
+    found = find_matches(references.tokens, [candidates.names[t] for t in terms], references.masked)
+    repeated = repeats(found.first, found.cue, owners_of(found.bounds))
+    found = replace(found, bounds=np.searchsorted(found.first, references.passage_bounds))
+    passage = owners_of(found.bounds)
+    frequency = np.bincount(found.cue[training[passage] & ~repeated], minlength=len(terms)) + 0.5
+    draft = Draft(terms, effects[terms], frequency, found, repeated)
+    used = training & (np.diff(found.bounds) > 0) & (references.passage_node > 0)
+    if not (discount and used.any()):
+        return draft
+    shape = (len(training), len(terms))
+    present = sparse.csr_array((np.ones(len(passage)), (passage, found.cue)), shape)[used].sign()
+    tree = references.tree
+    branches = tree.subtrees[tree.children(0)]
+    contrast = np.log(pooled(draft.emissions(tree), references, branches))
+    factors = strengths(present, branches[:, references.passage_node[used]].T * 1.0, contrast)
+    return replace(draft, effects=draft.effects * factors[:, None])
+
+
+def pooled(emissions: Floats, references: References, sets: Flags) -> Floats:
+    """Shape (cues, sets): the emissions of sets of nodes, each node weighed by its passages."""
+    passages = np.bincount(references.passage_node, minlength=len(references.tree))
+    weights = sets * (passages + 1e-9) + 1e-30
+    result: Floats = emissions @ (weights / weights.sum(axis=1, keepdims=True)).T
+    return result

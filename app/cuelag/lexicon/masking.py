@@ -1,0 +1,69 @@
+"""Words that no cue may hold: people's names (paper 5), and phrases that the user excludes."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from cuelag.arrays import Flags, ranges
+from cuelag.documents import Document
+from cuelag.lexicon.matching import find_matches
+from cuelag.settings import TextSettings
+from cuelag.text.languages import TITLES
+from cuelag.text.tokens import Tokens, tokenise
+
+_SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv"})
+
+
+def phrase_terms(phrases: Sequence[str], settings: TextSettings) -> list[str]:
+    """Each phrase as a term: its stems, joined by `_`."""
+    tokens = tokenise([Document("", phrase) for phrase in phrases], settings)
+    stems = [tokens.vocabulary.stems[stem] for stem in tokens.vocabulary.stem[tokens.word]]
+    return ["_".join(stems[a:b]) for a, b in zip(tokens.bounds, tokens.bounds[1:], strict=False)]
+
+
+def covered(tokens: Tokens, terms: Sequence[str]) -> Flags:
+    """Shape (tokens,): which words belong to a use of one of `terms`."""
+    flags = np.zeros(len(tokens.word), np.bool_)
+    if terms:
+        found = find_matches(tokens, terms)
+        flags[ranges(found.first, found.last)] = True
+    return flags
+
+
+def name_mask(tokens: Tokens, names: Iterable[str], settings: TextSettings) -> Flags:
+    """Shape (tokens,): which words spell a full name, or a title and a surname.
+
+    Names are matched unstemmed and never by the surname alone, so that a speaker called Price
+    keeps "gas prices", and one called White keeps "White House".
+    """
+    words = tokens.vocabulary.words
+    known, terms = set(words), set()
+    for name in _name_words(names, settings):
+        surnames = [name[at:] for at in range(min(len(name) - 1, 1), len(name))]
+        forms = [[title, *surname] for title in TITLES for surname in surnames]
+        if len(name) > 1:
+            initials = [word[0] for word in name[1:-1]]
+            forms += [[name[0], *rest] for rest in (*surnames, [*initials, name[-1]])]
+        terms |= {"_".join(form) for form in forms if known.issuperset(form)}
+    abbreviates = np.array([len(w) == 1 or (len(w) < 5 and w in TITLES) for w in words], np.bool_)
+    unstemmed = replace(tokens.vocabulary, stems=words, stem=np.arange(len(words), dtype=np.int32))
+    joined = tokens.joined | np.roll(abbreviates[tokens.word], 1)
+    joined[tokens.bounds[tokens.bounds < len(joined)]] = False
+    return covered(replace(tokens, vocabulary=unstemmed, joined=joined), sorted(terms))
+
+
+def _name_words(names: Iterable[str], settings: TextSettings) -> list[list[str]]:
+    """The words of "Obama, Barack" or "Senator Barack Obama (IL)", given name first."""
+    plain = [re.sub(r"\(.*?\)|\[.*?\]|,\s*[JS]r\b\.?", " ", name) for name in names]
+    turned = [" ".join(reversed(name.split(",", 1))).replace("_", " ") for name in plain]
+    tokens = tokenise([Document("", name) for name in turned], settings)
+    words = [tokens.vocabulary.words[word] for word in tokens.word]
+    found = []
+    for start, end in zip(tokens.bounds, tokens.bounds[1:], strict=False):
+        name = [word for word in words[start:end] if word not in _SUFFIXES and word[0] != "<"]
+        while len(name) > 1 and name[0] in TITLES:
+            del name[0]
+        found.append(name)
+    return [name for name in found if name]

@@ -1,0 +1,85 @@
+"""What counts as a word, and what its stem is."""
+
+import unicodedata
+from functools import cache
+
+import regex
+import Stemmer
+
+from cuelag.settings import TextSettings
+from cuelag.text.languages import ELIDING, STEMMERS, STOP_WORDS, check_language
+
+PLACEHOLDERS = ("<url>", "<money>", "<number>")
+
+_INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
+_APOSTROPHES = "'’‘ʼ`´"
+_FOLD = str.maketrans(dict.fromkeys(_APOSTROPHES, "'") | dict.fromkeys(_INVISIBLE, ""))
+
+
+@cache
+def _pieces(eliding: bool) -> regex.Pattern[str]:
+    apostrophe = f"[{_APOSTROPHES}]"
+    letters = rf"[\p{{L}}\p{{N}}--{apostrophe}][\p{{L}}\p{{M}}\p{{N}}{_INVISIBLE}--{apostrophe}]*+"
+    digits = r"\d++(?:[.,:/]\d++)*+"
+    after = rf"(?:{apostrophe}(?=\p{{L}}))?" if eliding else rf"(?:{apostrophe}{letters})*+"
+    return regex.compile(
+        rf"""
+          (?P<url> (?:https?://|www\.)\S*[\w/]
+                 | [\w@-]{{1,64}}+(?:\.[\w@-]{{1,64}}+){{0,4}}\.(?:com|org|gov|net|edu)\b
+                   (?:/\S*[\w/])? )
+        | (?P<money> \p{{Sc}}{digits} | {digits}\p{{Sc}} )
+        | (?P<number> {digits}(?!\p{{L}}) )
+        | (?P<word> \p{{L}}(?:\.\p{{L}}\b)++\.?(?:{apostrophe}s\b)? | {letters}{after} )
+        | (?P<joiner> (?<=\w)[-\u2010\u2011](?=\w|$) | (?<=s){apostrophe}$ | [{_INVISIBLE}] )
+        | (?P<punctuation> . )
+        """,
+        regex.VERBOSE | regex.IGNORECASE | regex.VERSION1 | regex.DOTALL,
+    )
+
+
+class Words:
+    """The rules of one language."""
+
+    def __init__(self, settings: TextSettings) -> None:
+        check_language(settings.language)
+        self._language = settings.language
+        self._pieces = _pieces(settings.language in ELIDING)
+        self._stemmer = Stemmer.Stemmer(STEMMERS[settings.language], 0)
+        listed = settings.stop_words
+        if listed is None:
+            listed = tuple(STOP_WORDS.get(settings.language, "").split())
+        self.stop_words = frozenset(map(self.fold, listed))
+
+    def fold(self, word: str) -> str:
+        """The one spelling of a word, whatever its case, apostrophe or Unicode form."""
+        if self._language == "tr":
+            word = unicodedata.normalize("NFC", word).replace("I", "ı").replace("İ", "i")
+        word = unicodedata.normalize("NFKC", word.translate(_FOLD)).casefold()
+        if self._language == "en":
+            word = word.removesuffix("'s")
+        return word.rstrip(".")
+
+    def stem(self, word: str) -> str:
+        """The stem of a folded word."""
+        if word in PLACEHOLDERS or "." in word:
+            return word
+        return str(self._stemmer.stemWord(word)) or word
+
+    def split(self, chunk: str) -> tuple[list[tuple[str, int, int, bool]], bool]:
+        """Split a run of characters that holds no white space.
+
+        Returns its words as (folded word, start, end, whether punctuation comes before it),
+        and whether punctuation ends the chunk.
+        """
+        if chunk.isascii() and chunk.isalpha():
+            return [(self.fold(chunk), 0, len(chunk), False)], False
+        words, broken = [], False
+        for piece in self._pieces.finditer(chunk):
+            kind = piece.lastgroup
+            if kind == "punctuation":
+                broken = True
+            elif kind != "joiner":
+                word = self.fold(piece[0]) if kind == "word" else f"<{kind}>"
+                words.append((word, *piece.span(), broken))
+                broken = False
+        return words, broken
