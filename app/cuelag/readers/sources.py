@@ -1,0 +1,128 @@
+"""Files, wherever they are kept, and their bytes as text."""
+
+import io
+import os
+import re
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import BinaryIO, TextIO
+
+from cuelag.errors import InputError
+
+_SAMPLE_BYTES = 1 << 24
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file. `name` is its relative path, with "/", and `open` gives a new seekable stream."""
+
+    name: str
+    open: Callable[[], BinaryIO]
+
+    @classmethod
+    def of(cls, name: str, content: bytes | str) -> "Source":
+        """A file held in memory, such as pasted text."""
+        data = clean_text(content).encode() if isinstance(content, str) else content
+        return cls(name, partial(io.BytesIO, data))
+
+    @property
+    def suffix(self) -> str:
+        """The extension, in lower case and with its dot."""
+        return PurePosixPath(self.name).suffix.lower()
+
+
+def sources_at(paths: Iterable[Path]) -> list[Source]:
+    """The files at `paths`, and those in their folders in sorted order.
+
+    A name starts at the folder that was given, as it does in a browser or in a zip of the folder.
+    """
+    given = [Path(os.path.normpath(Path(path).absolute())) for path in paths]
+    for path in given:
+        if not path.exists():
+            raise InputError(f"There is no file or folder at {path}.")
+    folders = {path for path in given if path.is_dir()}
+    alike = len({folder.name for folder in folders}) < len(folders)
+    sharing = {path for path in given if alike or path not in folders}
+    shared = Path(os.path.commonpath([path.parent for path in sharing] or ["."]))
+    return [
+        Source(
+            file.relative_to(shared if path in sharing else path.parent).as_posix(),
+            partial(_open, file),
+        )
+        for path in given
+        for file in _files(path, frozenset())
+    ]
+
+
+def _open(path: Path) -> BinaryIO:
+    if path.is_dir():
+        raise InputError("The folder cannot be listed. Check its permissions.")
+    if not path.is_file():
+        raise InputError("It is a broken link, or not an ordinary file.")
+    return path.open("rb")
+
+
+def _files(path: Path, above: frozenset[Path]) -> Iterator[Path]:
+    if not path.is_dir() or not os.access(path, os.R_OK | os.X_OK):
+        yield path
+    elif path.resolve() not in above:
+        for child in sorted(path.iterdir()):
+            yield from _files(child, above | {path.resolve()})
+
+
+@contextmanager
+def opened(source: Source) -> Iterator[BinaryIO]:
+    """The file's bytes. A fault in reading them becomes an error that names it."""
+    try:
+        with source.open() as stream:
+            yield stream
+    except (EOFError, zipfile.BadZipFile, zlib.error) as error:
+        raise InputError(f"The file is truncated or damaged ({error}).") from error
+    except OSError as error:
+        raise InputError(f"The file cannot be read ({error.strerror or error}).") from error
+
+
+@contextmanager
+def opened_as_text(source: Source) -> Iterator[TextIO]:
+    """The file's text, whatever its encoding, with "\\n" for every line end."""
+    import chardet
+
+    with opened(source) as stream:
+        sample, era = stream.read(_SAMPLE_BYTES + 4), chardet.EncodingEra.MODERN_WEB
+        encoding = chardet.detect(sample, encoding_era=era, max_bytes=_SAMPLE_BYTES)["encoding"]
+        if encoding is None:
+            raise InputError("The file does not hold text: its format is unknown.")
+        stream.seek(0)
+        try:
+            # ASCII is part of UTF-8, which also reads what may follow the sample.
+            yield io.TextIOWrapper(stream, encoding.replace("ascii", "utf-8"))
+        except UnicodeError as error:
+            raise InputError(
+                "The file is truncated or mixes encodings. Save it as UTF-8."
+            ) from error
+
+
+def clean_text(text: str) -> str:
+    """Text that any database takes: composed, with "\\n" line ends, no NUL and no surrogates."""
+    text = text.replace("\0", "")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if text.isascii():
+        return text
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        text = _SURROGATE.sub("\ufffd", text)
+    return unicodedata.normalize("NFC", text.removeprefix("\ufeff"))
+
+
+def clean_value(value: str) -> str:
+    """A name or a metadata value, on one line and with single spaces."""
+    return " ".join(clean_text(value).split())
