@@ -55,7 +55,7 @@ class Files:
 
     def survey(self, progress: Progress = silent) -> list[Member | Entry]:
         """Every file's name and size."""
-        found = []
+        found: list[Member | Entry] = []
         for index, source in enumerate(self._sources):
             progress(index / len(self._sources), "Checking the files")
             found += self._top(source)

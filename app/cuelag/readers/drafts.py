@@ -65,10 +65,10 @@ class Drafter:
         prose = read_prose(member.source, self._limits)
         top = prose.text[:2000].partition("\n")[0].lower().split("\t")
         # Excel saves a tab-separated table with the extension .txt.
-        if PROSE[member.source.suffix] == "plain" and len(top) > 1:
-            if (self._settings.text_column or "text").lower() in (cell.strip('" ') for cell in top):
-                yield from self._tables(member)
-                return
+        named = (self._settings.text_column or "text").lower() in (cell.strip('" ') for cell in top)
+        if PROSE[member.source.suffix] == "plain" and len(top) > 1 and named:
+            yield from self._tables(member)
+            return
         cells = {column_name(key, self._settings): value for key, value in prose.metadata.items()}
         metadata, notes = Dates(lambda _: (), self._settings.date_order).normalise(cells)
         own, text = metadata.pop("id", ""), clean_text(prose.text)

@@ -5,7 +5,6 @@ from typing import Literal
 
 from cuelag.documents import normalise_column
 from cuelag.errors import InputError, LimitError
-from cuelag.readers.dates import DateOrder
 from cuelag.readers.patterns import compile_pattern
 from cuelag.settings import Settings, setting
 
@@ -56,7 +55,7 @@ class ImportSettings(Settings):
     pattern: str | None = setting(
         None, "Metadata in folder and file names, such as `{speaker}/{date}_*`."
     )
-    date_order: DateOrder = setting(
+    date_order: Literal["auto", "day-first", "month-first"] = setting(
         "auto", "How to read 03/06/2008 where the other dates in its column do not settle it."
     )
     turns: Literal["own", "all", "split"] = setting(

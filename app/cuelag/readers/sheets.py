@@ -84,7 +84,8 @@ def file_column(tables: Sequence[Table], paths: Sequence[str]) -> tuple[Table, s
         found: dict[str, set[str]] = defaultdict(set)
         for row in table.rows():
             for column, value in row.cells.items():
-                if len(value) < 500 and _Name.of(value).parts[-1] in stems:
+                short = len(value) < 500 and column not in ("party", "ideology")
+                if short and _Name.of(value).parts[-1] in stems:
                     found[column].add(value)
         for column, values in found.items():
             # Files called 1.txt and 2.txt would match any column of small numbers.
@@ -197,6 +198,6 @@ class Sheet:
             self.name,
             None,
             "skipped",
-            f"It is the metadata sheet: {len(self._used):,} of its {len(self._rows):,} rows matched "
+            f"It is the metadata sheet: {len(self._used):,} of {len(self._rows):,} rows matched "
             f"by the column {self.column!r}.{unused if self._others else ''}",
         )

@@ -50,7 +50,7 @@ def sources_at(paths: Iterable[Path]) -> list[Source]:
     folders = {path for path in given if path.is_dir()}
     alike = len({folder.name for folder in folders}) < len(folders)
     sharing = {path for path in given if alike or path not in folders}
-    shared = Path(os.path.commonpath([path.parent for path in sharing] or ["."]))
+    shared = Path(os.path.commonpath([path.parent for path in sharing] or [Path()]))
     return [
         Source(
             file.relative_to(shared if path in sharing else path.parent).as_posix(),

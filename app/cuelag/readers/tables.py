@@ -1,5 +1,7 @@
 """Tables of any format: their header, their rows, and which column holds what."""
 
+# ruff: noqa: SIM905
+
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -14,8 +16,10 @@ from cuelag.readers.sources import clean_value
 SAMPLE_ROWS = 40
 
 TEXT_NAMES = frozenset(
-    """text texts fulltext speech speechtext transcript transcription content contents body remarks
-    statement utterance tweet message texte texto testo tekst rede discours discurso""".split()
+    """
+    text texts fulltext speech speechtext transcript transcription content contents body remarks
+    statement utterance tweet message texte texto testo tekst rede discours discurso
+    """.split()
 )
 ID_NAMES = ("id", "docid", "documentid", "docname")
 FILE_NAMES = ("file", "filename", "path", "filepath", "document")
@@ -27,7 +31,7 @@ _WORDS_IN_A_TEXT = 25
 
 @dataclass(frozen=True)
 class Row:
-    """A row that is not empty: its cells by column, or the `fault` that kept them from being read."""
+    """A row that is not empty: its cells by column, or the `fault` that hides them."""
 
     number: int
     cells: dict[str, str] = field(default_factory=dict)
@@ -83,9 +87,9 @@ def find_header(rows: Sequence[Sequence[str]]) -> int:
         return best
     # One usual name may be a value, such as "speech", under a header of unusual names.
     for at, count in enumerate(usual):
-        if count and (filled[at] > max(filled[:at], default=0) or max(filled[: at + 1]) == 1):
-            if filled[at] > 1 or _bare("".join(rows[at])) in TEXT_NAMES:
-                return at
+        widest = filled[at] > max(filled[:at], default=0) or max(filled[: at + 1]) == 1
+        if count and widest and (filled[at] > 1 or _bare("".join(rows[at])) in TEXT_NAMES):
+            return at
     return next(at for at, count in enumerate(filled) if count >= median_low(filled))
 
 
@@ -143,7 +147,7 @@ class Header:
 
 
 def text_column(table: Table, settings: ImportSettings) -> str | None:
-    """The column of texts: the one that was set, or has a text's name, or alone holds long cells."""
+    """The column of texts: the one that was set, has a text's name, or alone has long cells."""
     if settings.text_column:
         given = settings.renamed(settings.text_column)
         return given if given in table.columns else None

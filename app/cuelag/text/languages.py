@@ -1,5 +1,7 @@
 """What differs between languages: the stemmer and the stop words."""
 
+# ruff: noqa: SIM905
+
 from collections import Counter
 from functools import cache
 
@@ -53,7 +55,7 @@ TITLES = """
     president secretary mayor speaker chairman chairwoman judge justice general minister deputy
     chancellor taoiseach lord lady sir m mme monsieur madame président ministre herr frau kanzler
     kanzlerin sr sra señor señora presidente ministro signor signora onorevole meneer mevrouw
-""".split()
+    """.split()
 
 STOP_WORDS = {
     "en": """

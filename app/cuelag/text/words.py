@@ -21,7 +21,9 @@ def _pieces(eliding: bool) -> regex.Pattern[str]:
     apostrophe = f"[{_APOSTROPHES}]"
     letters = rf"[\p{{L}}\p{{N}}--{apostrophe}][\p{{L}}\p{{M}}\p{{N}}{_INVISIBLE}--{apostrophe}]*+"
     digits = r"\d++(?:[.,:/]\d++)*+"
-    after = rf"(?:{apostrophe}(?=\p{{L}}))?" if eliding else rf"(?:{apostrophe}{letters})*+"
+    # An elided word ends at its apostrophe, but "aujourd'hui" is one word.
+    elided = rf"(?:{apostrophe}(?:hui\b|(?=\p{{L}})))?"
+    after = elided if eliding else rf"(?:{apostrophe}{letters})*+"
     return regex.compile(
         rf"""
           (?P<url> (?:https?://|www\.)\S*[\w/]

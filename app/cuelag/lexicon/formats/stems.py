@@ -1,5 +1,7 @@
 """From a phrase, or from stems, as someone wrote them to the term that matches the text."""
 
+# ruff: noqa: SIM905
+
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -10,8 +12,10 @@ from cuelag.text.words import PLACEHOLDERS, Words
 
 # A letter that stands in for a wildcard, so that the tokeniser sees one word.
 _STAR = "ǂ"
-_ENDINGS = """e es ed ing s er ers al als ial ion ions ive ives ity ities ence ance ent ents ant ants
-    ment ments ement ism ous ate ated ation ations ic ical ize able ible ly ely ness ful""".split()
+_ENDINGS = """
+    e es ed ing s er ers al als ial ion ions ive ives ity ities ence ance ent ents ant ants ment
+    ments ement ism ous ate ated ation ations ic ical ize able ible ly ely ness ful
+    """.split()
 
 
 class Terms:

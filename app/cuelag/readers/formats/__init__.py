@@ -1,6 +1,6 @@
 """A reader for each format. Its module, and so its library, is imported when it is first used."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib import import_module
@@ -45,18 +45,17 @@ def read_prose(source: Source, limits: Limits) -> Prose:
         advice = "Save it as .docx" if source.suffix in (".doc", ".odt", ".pages") else ""
         advice = advice or f"The formats that can be read are {', '.join(SUFFIXES)}"
         raise InputError(f"The format {source.suffix} is unknown. {advice}.")
-    reader: Callable[[Source, Limits], Prose]
-    reader = import_module(f"{__name__}.{PROSE[source.suffix]}").read
-    return reader(source, limits)
+    prose: Prose = import_module(f"{__name__}.{PROSE[source.suffix]}").read(source, limits)
+    return prose
 
 
 def read_tables(source: Source, settings: ImportSettings, limits: Limits) -> list[Table]:
     """The tables of a file, apart from empty ones. Plain text is read as delimited."""
     if source.suffix not in TABLES and PROSE.get(source.suffix) != "plain":
         raise InputError(f"A table must be one of {', '.join(TABLES)}, not {source.suffix}.")
-    reader: Callable[[Source, ImportSettings, Limits], list[Table]]
-    reader = import_module(f"{__name__}.{TABLES.get(source.suffix, 'delimited')}").read
-    return reader(source, settings, limits)
+    module = import_module(f"{__name__}.{TABLES.get(source.suffix, 'delimited')}")
+    tables: list[Table] = module.read(source, settings, limits)
+    return tables
 
 
 def whole_text(source: Source, limits: Limits) -> str:

@@ -118,7 +118,7 @@ def _records(lines: Iterable[str], separator: str, width: int = 0) -> Iterator[_
 
 
 def _unquoted(line: str, separator: str, width: int) -> list[str] | None:
-    """The cells of a line whose quotes are only part of its text, as in most tab-separated files."""
+    """The cells of a line whose quotes are only part of its text, as in most TSV files."""
     cells = [cell.strip() for cell in line.split(separator)]
     if width not in (0, len(cells)) or any(cell.count('"') % 2 for cell in cells):
         return None

@@ -91,9 +91,9 @@ def _items(value: object, settings: ImportSettings) -> list[object]:
             return [{"id": key} | inner for key, inner in value.items()]
         keys = {key: None for inner in value.values() for key in inner}
         return [{column: inner.get(key) for column, inner in value.items()} for key in keys]
-    if all(isinstance(inner, list) for inner in value.values()):
-        if len(set(map(len, value.values()))) == 1:
-            return [dict(zip(value, row, strict=True)) for row in zip(*value.values(), strict=True)]
+    lengths = {len(inner) if isinstance(inner, list) else 0 for inner in value.values()}
+    if len(lengths) == 1 and 0 not in lengths:
+        return [dict(zip(value, row, strict=True)) for row in zip(*value.values(), strict=True)]
     return [value]
 
 

@@ -1,0 +1,231 @@
+import io
+import textwrap
+import unicodedata
+from pathlib import Path
+
+import docx
+import pytest
+import reportlab
+from docx.oxml import parse_xml
+from PIL import Image
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFont
+from reportlab.pdfgen.canvas import Canvas
+
+CLEAN = (
+    "We can't cut the café's taxes, said the middle-class owner of the shop. (Applause.)\n\n"
+    "Health care is a right, and the nation's first duty is to protect it.\n"
+)
+WORDS = (
+    "we can't cut the café taxes | said the middle class owner of the shop | "
+    "health care is a right | and the nation first duty is to protect it"
+)
+FIRST, SECOND = CLEAN.strip().split("\n\n")
+CURLY = CLEAN.replace("'", "’")
+W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN.encode(),
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        CLEAN.encode("utf-16-be"),
+        CURLY.encode("cp1252"),
+        CLEAN.replace("\n", "\r\n").encode(),
+        CLEAN.replace("\n", "\r").encode(),
+        unicodedata.normalize("NFD", CLEAN).encode(),
+        CURLY.encode(),
+        CLEAN.upper().encode(),
+        f"{textwrap.fill(FIRST, 22)}\n\n{textwrap.fill(SECOND, 22)}".encode(),
+        f"<p>{FIRST}</p><p class='x'>{SECOND}&nbsp;</p>".encode(),
+    ],
+    ids=[
+        "clean",
+        "bom",
+        "utf16",
+        "utf16be",
+        "cp1252",
+        "crlf",
+        "cr",
+        "nfd",
+        "curly",
+        "caps",
+        "wrapped",
+        "scraped",
+    ],
+)
+def test_text_as_people_save_it(desk, content):
+    document = desk.document("a.txt", content)
+    assert desk.words(document) == WORDS
+    assert "\r" not in document.text
+
+
+def test_plain_text_is_kept_as_it_is(desk):
+    document = desk.document("talks/a.TXT", CLEAN)
+    assert (document.id, document.text, document.metadata) == ("talks/a.TXT", CLEAN, {})
+    assert [CLEAN[start:end] for start, end in document.left_out] == ["(Applause.)"]
+
+
+def test_markdown_loses_its_markup_and_gives_its_front_matter(desk):
+    body = CLEAN.replace("Health care", "**Health** [care](https://example.org/x)")
+    document = desk.document("a.md", f"---\nSpeaker: Lee\ndate: 3 June 2008\n---\n{body}")
+    assert desk.words(document) == WORDS
+    assert document.metadata == {"speaker": "Lee", "date": "2008-06-03"}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<header>Site</header><nav><a href='/'>Home</a></nav><main>{}</main><footer>Legal</footer>",
+        "<div id='menu'>Home</div><div class='has-sidebar'>{}</div><div id='sidebar'>Join</div>",
+        "<ul><li><a href='/'>Home</a><li><a href='/give'>Donate</a></ul><form>{}</form>",
+        "{}<script>var tax = 'cuts';</script><p style='display: none'>Hidden</p><!-- note -->",
+    ],
+)
+def test_web_page_loses_menus_and_scripts(desk, body):
+    linked = SECOND.replace("care", "<a href=x>care</a>")
+    speech = f"<article>{FIRST}</article><article>{linked}</article>"
+    page = f"<html><head><title>Site</title><style>p {{}}</style></head><body>{body.format(speech)}"
+    assert desk.document("a.html", page.replace("é", "&eacute;")).text == CLEAN.strip()
+
+
+def test_rtf(desk):
+    body = CLEAN.replace("é", "\\'e9").replace("\n", "\\par\n").replace("Health", "{\\b Health}")
+    rtf = "{\\rtf1\\ansi\\ansicpg1252{\\fonttbl{\\f0 Arial;}}\\f0 " + body + "}"
+    assert desk.document("a.rtf", rtf).text == CLEAN.strip()
+    assert "truncated" in desk.refusal("a.rtf", rtf[:-30])
+
+
+def saved(document):
+    data = io.BytesIO()
+    document.save(data)
+    return data.getvalue()
+
+
+def test_docx_with_a_table_and_tracked_changes(desk):
+    document = docx.Document()
+    document.sections[0].header.paragraphs[0].text = "Check against delivery"
+    paragraph = document.add_paragraph("We can't ")
+    for change in (
+        '<w:del {} w:id="1" w:author="a"><w:r><w:delText>raise</w:delText></w:r></w:del>',
+        '<w:ins {} w:id="2" w:author="a"><w:r><w:t>cut</w:t></w:r></w:ins>',
+    ):
+        paragraph._p.append(parse_xml(change.format(W)))
+    paragraph.add_run(FIRST.removeprefix("We can't cut").replace("the shop", "the\nshop"))
+    document.add_table(1, 1).cell(0, 0).text = SECOND
+    assert desk.words(desk.document("a.docx", saved(document))) == WORDS
+
+
+def test_damaged_and_encrypted_office_files(desk):
+    document = docx.Document()
+    document.add_paragraph(CLEAN)
+    assert "truncated" in desk.refusal("a.docx", saved(document)[:5000])
+    assert "truncated" in desk.refusal("a.xlsx", desk.xlsx(s=[["text"], ["a b"]])[:900])
+    for name in ("a.docx", "a.xlsx"):
+        assert "encrypted" in desk.refusal(name, bytes.fromhex("d0cf11e0a1b11ae1") + bytes(600))
+
+
+def pdf(*pages, **options):
+    """Each page maps the top left corner of a block to its lines, or is None for a scan."""
+    pdfmetrics.registerFont(TTFont("Vera", Path(reportlab.__file__).parent / "fonts" / "Vera.ttf"))
+    data = io.BytesIO()
+    canvas = Canvas(data, pagesize=(600, 800), **options)
+    for blocks in pages:
+        canvas.setFont("Vera", 10)
+        if blocks is None:
+            canvas.drawImage(ImageReader(Image.new("L", (6, 8))), 0, 0, 600, 800)
+        # Drawn a line of each block at a time, so that only the layout gives the reading order.
+        lines = [
+            (y - 12 * n, x, line)
+            for (x, y), ls in (blocks or {}).items()
+            for n, line in enumerate(ls)
+        ]
+        for y, x, line in sorted(lines, reverse=True):
+            canvas.drawString(x, y, line)
+        canvas.showPage()
+    canvas.save()
+    return data.getvalue()
+
+
+def test_pdf_with_ligatures_and_line_end_hyphens(desk):
+    first = [
+        "We can't cut the café's taxes, said the middle-",
+        "class owner of the shop. (Applause.)",
+    ]
+    second = ["Health care is a right, and the na-", "tion's ﬁrst duty is to pro-", "tect it."]
+    document = desk.document("a.pdf", pdf({(50, 700): first, (50, 650): second}))
+    assert desk.words(document) == WORDS
+    assert "first" in document.text
+
+
+def test_pdf_in_two_columns_over_two_pages(desk):
+    lines = textwrap.wrap(f"{FIRST} {SECOND}", 16, break_on_hyphens=False)
+    pages = [
+        {
+            (50, 770): ["Remarks as given"],
+            (50, 700): ls[:3],
+            (320, 700): ls[3:],
+            (290, 30): [str(n)],
+        }
+        for n, ls in enumerate((lines[:6], lines[6:]), 1)
+    ]
+    assert desk.words(desk.document("a.pdf", pdf(*pages))) == WORDS
+
+
+def test_pdfs_that_cannot_be_read(desk):
+    page = {(50, 700): [SECOND]}
+    assert "scan" in desk.refusal("a.pdf", pdf(None))
+    assert "encrypted" in desk.refusal("a.pdf", pdf(page, encrypt="secret"))
+    assert "truncated" in desk.refusal("a.pdf", pdf(page)[:-800])
+    assert "not a PDF" in desk.refusal("a.pdf", CLEAN)
+
+
+def test_pdf_with_a_scanned_page_says_which(desk):
+    (entry,) = desk.entries({"a.pdf": pdf({(50, 700): [SECOND]}, None)})
+    assert entry.document.text == SECOND
+    assert "scans were not read: 2" in entry.reason
+
+
+def captions(texts, mark):
+    return "".join(
+        f"{n}\n00:00:{n:02}{mark}000 --> 00:00:{n:02}{mark}900\n{text}\n\n"
+        for n, text in enumerate(texts, 1)
+    )
+
+
+LINES = textwrap.wrap(f"{FIRST} {SECOND}", 18)
+ROLLING = [f"{before}\n{line}".strip() for before, line in zip(["", *LINES], LINES, strict=False)]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.srt", captions([f"<i>{line}</i>" for line in LINES], ",")),
+        ("a.srt", captions(LINES, ",").upper().replace("\n", "\r\n").encode("utf-16")),
+        ("a.vtt", "WEBVTT\nKind: captions\n\nNOTE not spoken\n\n" + captions(LINES, ".")),
+        ("a.vtt", "WEBVTT\n\n" + captions([f" \n{ROLLING[0]}", *ROLLING[1:]], ".")),
+    ],
+    ids=["srt", "srt-caps", "vtt", "vtt-rolling"],
+)
+def test_captions(desk, name, content):
+    assert desk.words(desk.document(name, content)) == WORDS
+
+
+def test_a_repeated_caption_is_said_twice(desk):
+    assert desk.document("a.srt", captions(["Yes we can."] * 2, ",")).text.count("Yes") == 2
+
+
+def test_voices_in_captions_are_turns(desk):
+    said = ["<v Lee>We need tax", "<v Lee>cuts now", "<v Ray>No we do not", "<v Lee>We do"]
+    document = desk.document("Lee.vtt", "WEBVTT\n\n" + captions(said, "."), pattern="{speaker}")
+    assert desk.words(document) == "we need tax cuts now | we do"
+
+
+def test_unknown_formats(desk):
+    assert "format .mp3 is unknown" in desk.refusal("a.mp3", b"ID3\0\0")
+    assert "Save it as .docx" in desk.refusal("a.doc", b"\xd0\xcf\x11\xe0")
+    assert "format is unknown" in desk.refusal("a.txt", bytes(range(256)) * 4)
+    assert "damaged" in desk.refusal("a.srt", "These are no captions.")
