@@ -126,6 +126,8 @@ def test_cells_are_safe_and_come_back(value):
         ("tax_cuts", "tax cut"),
         ("nation_defens", "national defense"),
         ("national_defense", "national defenses"),
+        ("environment_polici", "environmental policy"),
+        ("protect_the_environment", "protect the environment"),
         ("tax_increas", "tax increases"),
         ("white_hous", "White House"),
         ("suprem_court_decis", "Supreme Court decision"),
@@ -146,12 +148,17 @@ def test_a_term_matches_its_text(term, text):
     assert (found(lexicon, text), notes) == ([lexicon.cues[0].term], [])
 
 
+def test_a_table_of_stems_decides_for_a_word_that_is_a_stem_too():
+    lexicon, _ = load("l.csv", "term,ideology\nenvironment_law,left\npresid_reagan,right")
+    assert found(lexicon, "environmental laws") == ["environment_law"]
+
+
 def test_single_stems_in_a_table_of_stems():
     lexicon, _ = load("l.csv", "term,ideology\ndefens,right\neconom_crisi,left")
     assert found(lexicon, "defense") == ["defens"]
 
 
-@pytest.mark.parametrize("label", ["Far Left", "far_left", "FAR-LEFT"])
+@pytest.mark.parametrize("label", ["Far Left", "far_left", "FAR-LEFT", "Far left."])
 def test_a_plain_table(label):
     table = (
         f"My cues\n\nPhrase;Ideology;Weight\nworkers;{label};1,5\ntax cuts;right;\nTax cut;left;-1"

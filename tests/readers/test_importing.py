@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from typing import get_args
 
 import pytest
 
@@ -222,3 +223,22 @@ def test_preview_lists_the_columns_to_choose_from_when_it_cannot_guess(desk):
     seen = preview(desk.sources({"s.csv": "a,b\n1,2"}), metadata=Source.of("m.csv", "x,y\n1,2"))
     assert (seen.tables[0].columns, seen.sheet_columns) == (("a", "b"), ("x", "y"))
     assert [entry.file for entry in seen.problems] == ["m.csv", "s.csv"]
+
+
+@pytest.mark.parametrize("name", ["José Núñez", "Beto O’Rourke", "Lars Løkke", "Niccolò Rinaldi"])
+def test_one_accented_name_in_a_windows_sheet(desk, name):
+    sheet = Source.of("m.csv", f"file,speaker\na.txt,{name}\nb.txt,Ray".encode("cp1252"))
+    assert speakers(desk.documents(TEXTS, sheet)) == [name, "Ray"]
+
+
+@pytest.mark.parametrize("encoding", get_args(ImportSettings.__annotations__["encoding"]))
+def test_another_legacy_encoding_beside_unicode(desk, encoding):
+    text = "Wolność, свобода, ελευθερία, özgürlük, حرية, café.".encode(encoding, "ignore").decode(
+        encoding
+    )
+    files = {
+        "a.txt": text.encode(encoding),
+        "b.txt": text.encode(),
+        "c.tsv": f"text\n{text}".encode(encoding),
+    }
+    assert [document.text for document in desk.documents(files, encoding=encoding)] == [text] * 3

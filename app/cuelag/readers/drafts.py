@@ -62,7 +62,7 @@ class Drafter:
         return Entry(file, row, "unreadable", str(error))
 
     def _prose(self, member: Member) -> Iterator[Draft | Entry]:
-        prose = read_prose(member.source, self._limits)
+        prose = read_prose(member.source, self._settings, self._limits)
         top = prose.text[:2000].partition("\n")[0].lower().split("\t")
         # Excel saves a tab-separated table with the extension .txt.
         named = (self._settings.text_column or "text").lower() in (cell.strip('" ') for cell in top)

@@ -66,6 +66,18 @@ class ImportSettings(Settings):
     speaker_labels: tuple[str, ...] = setting(
         (), "Labels that mark the speaker's own turns. By default, those that match their name."
     )
+    encoding: Literal[
+        "windows-1252",
+        "windows-1250",
+        "windows-1251",
+        "windows-1253",
+        "windows-1254",
+        "windows-1256",
+        "windows-1257",
+        "iso-8859-2",
+        "koi8-r",
+        "mac-roman",
+    ] = setting("windows-1252", "The encoding of files that are not in Unicode (UTF-8 or UTF-16).")
     replace: bool = setting(False, "Let a new text replace the stored one that has its id.")
 
     def __post_init__(self) -> None:

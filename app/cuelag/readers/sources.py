@@ -16,15 +16,20 @@ from typing import BinaryIO, TextIO
 from cuelag.errors import InputError
 
 _SAMPLE_BYTES = 1 << 24
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
 class Source:
-    """A file. `name` is its relative path, with "/", and `open` gives a new seekable stream."""
+    """A file. `name` is its relative path, with "/", and `open` gives a new seekable stream.
+
+    `encoding` is that of its text if it is not Unicode.
+    """
 
     name: str
     open: Callable[[], BinaryIO]
+    encoding: str = "windows-1252"
 
     @classmethod
     def of(cls, name: str, content: bytes | str) -> "Source":
@@ -95,8 +100,13 @@ def opened_as_text(source: Source) -> Iterator[TextIO]:
     import chardet
 
     with opened(source) as stream:
-        sample, era = stream.read(_SAMPLE_BYTES + 4), chardet.EncodingEra.MODERN_WEB
-        encoding = chardet.detect(sample, encoding_era=era, max_bytes=_SAMPLE_BYTES)["encoding"]
+        # A few accented names cannot tell one legacy encoding from another, so only one competes.
+        encoding = chardet.detect(
+            stream.read(_SAMPLE_BYTES + 4),
+            max_bytes=_SAMPLE_BYTES,
+            include_encodings=[*_UNICODE, source.encoding],
+            no_match_encoding=source.encoding,
+        )["encoding"]
         if encoding is None:
             raise InputError("The file does not hold text: its format is unknown.")
         stream.seek(0)
@@ -105,7 +115,7 @@ def opened_as_text(source: Source) -> Iterator[TextIO]:
             yield io.TextIOWrapper(stream, encoding.replace("ascii", "utf-8"))
         except UnicodeError as error:
             raise InputError(
-                "The file is truncated or mixes encodings. Save it as UTF-8."
+                "The file is truncated, or in another encoding. Save it as UTF-8."
             ) from error
 
 

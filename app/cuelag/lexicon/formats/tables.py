@@ -3,6 +3,7 @@
 import math
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import replace
 
 from cuelag.errors import InputError
 from cuelag.lexicon.formats.listings import Listed, Listing
@@ -53,7 +54,9 @@ def listed(table: Table, rows: Iterator[Row]) -> Iterator[tuple[Listed, Row]]:
 
 def listing(table: Table) -> Listing:
     """The cues of a table that was written by hand."""
-    return Listing([entry for entry, _ in listed(table, rows_of(table))])
+    entries = (entry for entry, _ in listed(table, rows_of(table)))
+    # A stray full stop must not make a second ideology of "right".
+    return Listing([replace(entry, ideology=entry.ideology.rstrip(".,;")) for entry in entries])
 
 
 def number(cell: str, place: str) -> float | None:

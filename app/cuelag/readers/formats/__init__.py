@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 
 from cuelag.errors import CuelagError, InputError
@@ -39,12 +39,13 @@ class Prose:
     notes: tuple[str, ...] = ()
 
 
-def read_prose(source: Source, limits: Limits) -> Prose:
+def read_prose(source: Source, settings: ImportSettings, limits: Limits) -> Prose:
     """Read a file that is one document."""
     if source.suffix not in PROSE:
         advice = "Save it as .docx" if source.suffix in (".doc", ".odt", ".pages") else ""
         advice = advice or f"The formats that can be read are {', '.join(SUFFIXES)}"
         raise InputError(f"The format {source.suffix} is unknown. {advice}.")
+    source = replace(source, encoding=settings.encoding)
     prose: Prose = import_module(f"{__name__}.{PROSE[source.suffix]}").read(source, limits)
     return prose
 
@@ -54,7 +55,7 @@ def read_tables(source: Source, settings: ImportSettings, limits: Limits) -> lis
     if source.suffix not in TABLES and PROSE.get(source.suffix) != "plain":
         raise InputError(f"A table must be one of {', '.join(TABLES)}, not {source.suffix}.")
     module = import_module(f"{__name__}.{TABLES.get(source.suffix, 'delimited')}")
-    tables: list[Table] = module.read(source, settings, limits)
+    tables: list[Table] = module.read(replace(source, encoding=settings.encoding), settings, limits)
     return tables
 
 

@@ -26,11 +26,15 @@ def read(source: Source, settings: ImportSettings, limits: Limits) -> list[Table
             book = CalamineWorkbook.from_filelike(stream)
         except PasswordError as error:
             raise InputError("The workbook is encrypted. Save it with no password.") from error
-        sheets = {name: _cells(book.get_sheet_by_name(name)) for name in book.sheet_names}
+        merges = source.suffix != ".ods"
+        sheets = {
+            name: _cells(book.get_sheet_by_name(name, load_merged_cells=merges), merges)
+            for name in book.sheet_names
+        }
     return [_table(name, rows, settings) for name, rows in sheets.items() if rows]
 
 
-def _cells(sheet: CalamineSheet) -> dict[int, list[str]]:
+def _cells(sheet: CalamineSheet, merges: bool) -> dict[int, list[str]]:
     """The rows that are not empty, by their numbers. A cell merged downwards fills its rows."""
     top, left = sheet.start or (0, 0)
     rows = {
@@ -38,7 +42,7 @@ def _cells(sheet: CalamineSheet) -> dict[int, list[str]]:
         for number, row in enumerate(sheet.to_python(), top + 1)
         if any(str(value).strip() for value in row)
     }
-    for (first, column), (last, _) in sheet.merged_cell_ranges or ():
+    for (first, column), (last, _) in (merges and sheet.merged_cell_ranges) or ():
         if first + 1 in rows and 0 <= column - left < len(rows[first + 1]):
             for number in rows.keys() & range(first + 2, last + 2):
                 rows[number][column - left] = rows[first + 1][column - left]

@@ -7,7 +7,7 @@ speaker's name, or part of a dialogue.
 # ruff: noqa: SIM905
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
@@ -96,7 +96,8 @@ def candidates(text: str) -> Iterator[Label]:
         name, start = found["name"], found.start()
         inline = found["line"] is None and not found["mark"]
         for stop in re.finditer(r"(\w+)\.\s+|\n", found["name"]):
-            if not stop[1] or not (len(stop[1]) == 1 or stop[1].lower() in _TITLES):
+            initial = stop[1] and len(stop[1]) == 1 and stop[1] != "I" and "\n" not in stop[0]
+            if not (initial or (stop[1] and stop[1].lower() in _TITLES)):
                 name, start = found["name"][stop.end() :], found.start("name") + stop.end()
                 inline = "\n" not in stop[0]
         key = key_of(name)
@@ -146,7 +147,15 @@ def accepted(
     """The candidates that are labels, and whether they make a dialogue."""
     opening = [label for label in labels if label.opens]
     uses = Counter(label.key for label in opening)
-    firm = [x for x in opening if x.marked or x.key in own or uses[x.key] > 1]
+    # The speaker is named again only if someone else has spoken.
+    between = {
+        label.key
+        for before, label, after in zip([None, *opening], opening, opening[1:], strict=False)
+        if after.key in own
+        and label.name.isupper() == after.name.isupper()
+        and (before.key in own if before else label.start == 0)
+    }
+    firm = [x for x in opening if x.marked or x.key in own or x.key in between or uses[x.key] > 1]
     vouched = labelled and bool(opening) and opening[0].start <= _TITLE_LENGTH
     if vouched and len({label.key for label in firm}) < 2:
         firm = opening
@@ -188,9 +197,11 @@ def _shouted(text: str) -> bool:
 def people(labels: list[Label], own: set[str], speaker: str) -> dict[str, str]:
     """A name for each key. "OBAMA" takes the name of "BARACK OBAMA", if it fits no other."""
     written = {label.key: " ".join(label.name.split()) for label in labels}
-    names = {}
+    names, namesakes = {}, defaultdict(list)
     for key in written:
-        alike = [other for other in written if _same_person(key, other)]
+        namesakes[key.split()[-1]].append(key)
+    for key in written:
+        alike = [other for other in namesakes[key.split()[-1]] if _same_person(key, other)]
         clash = any(not _same_person(one, other) for one in alike for other in alike)
         if clash or {"mr", "mrs"} <= {other.split()[0] for other in alike}:
             words = written[key].split()
