@@ -1,1 +1,50 @@
-"""Measure which ideologies a political speech draws on."""
+"""Measure which ideologies a political speech draws on.
+
+The library's main names are here. Each is imported when it is first used.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from cuelag.analysis.contrasts import Quantity as Quantity
+    from cuelag.analysis.contrasts import contrast as contrast
+    from cuelag.analysis.hypotheses import judge as judge
+    from cuelag.analysis.hypotheses import parse_hypotheses as parse_hypotheses
+    from cuelag.documents import Document as Document
+    from cuelag.inference import find_cues as find_cues
+    from cuelag.inference import infer as infer
+    from cuelag.lexicon.learn import learn as learn
+    from cuelag.lexicon.model import Lexicon as Lexicon
+    from cuelag.readers import read_documents as read_documents
+    from cuelag.results import Run as Run
+    from cuelag.settings import LearnSettings as LearnSettings
+    from cuelag.settings import RunSettings as RunSettings
+    from cuelag.settings import TextSettings as TextSettings
+    from cuelag.tree import Tree as Tree
+
+__version__ = "0.1.0"
+
+_MODULES = {
+    "analysis.contrasts": ("Quantity", "contrast"),
+    "analysis.hypotheses": ("judge", "parse_hypotheses"),
+    "documents": ("Document",),
+    "inference": ("find_cues", "infer"),
+    "lexicon.learn": ("learn",),
+    "lexicon.model": ("Lexicon",),
+    "readers": ("read_documents",),
+    "results": ("Run",),
+    "settings": ("LearnSettings", "RunSettings", "TextSettings"),
+    "tree": ("Tree",),
+}
+_HOMES = {name: module for module, names in _MODULES.items() for name in names}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'cuelag' has no attribute {name!r}")
+    return getattr(import_module(f"cuelag.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(_HOMES)

@@ -11,7 +11,7 @@ import numpy as np
 
 from cuelag.analysis.groups import split_groups
 from cuelag.analysis.summary import Member, summarise_block, without_cues
-from cuelag.arrays import Flags, bounds_of, owners_of
+from cuelag.arrays import Flags, bounds_of
 from cuelag.clip.chain import Block
 from cuelag.clip.emissions import Anchored, Informed
 from cuelag.clip.sampler import SAMPLER_VERSION, Executor, on_threads, sample
@@ -27,10 +27,9 @@ from cuelag.lexicon.model import Lexicon
 from cuelag.lexicon.report import RESTART_RATE, STEP_PRIOR
 from cuelag.progress import Progress, portion, silent
 from cuelag.results import CueSequence, DocumentResult, GroupResult, Run
-from cuelag.settings import RunSettings
+from cuelag.settings import MAX_DRAW_BYTES, RunSettings
 from cuelag.text.tokens import tokenise
 
-MAX_DRAW_BYTES = 4 << 30
 _FEW_CUES = 50
 
 
@@ -130,7 +129,10 @@ def run_study(
     documents: dict[int, DocumentResult] = {at: d for _, _, ds in results for at, d in ds.items()}
     ordered = tuple(groups[index] for index in range(len(groups)))
     versions = {name: version(name) for name in ("cuelag", "numpy", "numba", "scipy")}
-    versions |= {"sampler": SAMPLER_VERSION, "platform": f"{platform.system()} {platform.machine()}"}
+    versions |= {
+        "sampler": SAMPLER_VERSION,
+        "platform": f"{platform.system()} {platform.machine()}",
+    }
     return Run(
         settings,
         lexicon.tree,
@@ -149,9 +151,13 @@ def _number(name: object) -> int:
 def _observe(member: Member, settings: RunSettings) -> tuple[Observed, Flags]:
     sequences = [sequence for _, _, sequence in member.documents]
     bounds = bounds_of([len(sequence.cue) for sequence in sequences])
-    cue, lag, repeated = map(np.concatenate, zip(*((s.cue, s.lag, s.repeated) for s in sequences), strict=True))
+    cue, lag, repeated = map(
+        np.concatenate, zip(*((s.cue, s.lag, s.repeated) for s in sequences), strict=True)
+    )
     time = cue_times(bounds, lag, np.array([sequence.final_lag for sequence in sequences]))
-    return Observed(bounds, cue, lag, time if settings.weighting == "time" else np.ones(len(cue))), repeated
+    return Observed(
+        bounds, cue, lag, time if settings.weighting == "time" else np.ones(len(cue))
+    ), repeated
 
 
 def _block(team: list[Member], lexicon: Lexicon, settings: RunSettings) -> Block:
@@ -169,7 +175,9 @@ def _block(team: list[Member], lexicon: Lexicon, settings: RunSettings) -> Block
     return Block(walk, groups, emissions, step_prior, rate, frozenset(sampled))
 
 
-def _notes(groups: Sequence[GroupResult], lexicon: Lexicon, settings: RunSettings) -> tuple[str, ...]:
+def _notes(
+    groups: Sequence[GroupResult], lexicon: Lexicon, settings: RunSettings
+) -> tuple[str, ...]:
     notes = []
     if unsettled := sum(not group.converged for group in groups):
         advice = "Use anchored emissions" if settings.emissions == "paper" else "Raise max_sweeps"
@@ -179,7 +187,9 @@ def _notes(groups: Sequence[GroupResult], lexicon: Lexicon, settings: RunSetting
             f"other numbers. {advice} before you publish them."
         )
     if empty := sum(not group.cue_count for group in groups):
-        notes.append(f"No cue occurs in {empty:,} of {len(groups):,} groups, which get no estimate.")
+        notes.append(
+            f"No cue occurs in {empty:,} of {len(groups):,} groups, which get no estimate."
+        )
     if thin := sum(0 < group.cue_count < _FEW_CUES for group in groups):
         notes.append(
             f"There are fewer than {_FEW_CUES} cues in {thin:,} of {len(groups):,} groups, whose "

@@ -56,7 +56,9 @@ def in_threads(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     if getattr(_pooled, "inside", False):  # The outer pool already fills the cores.
         yield from map(function, items)
         return
-    pool = ThreadPoolExecutor(thread_count(), initializer=setattr, initargs=(_pooled, "inside", True))
+    pool = ThreadPoolExecutor(
+        thread_count(), initializer=setattr, initargs=(_pooled, "inside", True)
+    )
     try:
         yield from pool.map(function, items)
     finally:

@@ -94,6 +94,11 @@ class GroupResult:
     shares: tuple[Share, ...]
     draws: Mapping[str, NDArray[np.float32]]
 
+    @property
+    def own_means(self) -> list[float]:
+        """The mean share of each state. It is empty without cues."""
+        return [s.mean for s in self.shares if s.scope == "own" and s.mean is not None]
+
 
 @dataclass(frozen=True)
 class Run:

@@ -1,11 +1,13 @@
 """The settings of learning and of a run. Forms, the API and the commands take them from here."""
 
 from dataclasses import dataclass, field, fields
-from typing import Any, Literal, TypeVar, get_args, get_origin
+from typing import Any, ClassVar, Literal, TypeVar, get_args, get_origin
 
 from cuelag.errors import InputError
 
 T = TypeVar("T")
+
+MAX_DRAW_BYTES = 4 << 30
 
 
 def setting(default: T, description: str, **bounds: float) -> T:
@@ -16,6 +18,9 @@ def setting(default: T, description: str, **bounds: float) -> T:
 @dataclass(frozen=True)
 class Settings:
     """Checks each field against its declared bounds and choices."""
+
+    # A misspelt setting must be refused, and not quietly left at its default.
+    __pydantic_config__: ClassVar[Any] = {"extra": "forbid"}
 
     def __post_init__(self) -> None:
         for declared in fields(self):
@@ -50,6 +55,9 @@ class LearnSettings(Settings):
     )
     topic_column: str | None = setting(None, "The column of topics. By default `topic`.")
     source_column: str | None = setting(None, "The column of sources. By default `source`.")
+    stop_words: tuple[str, ...] | None = setting(
+        None, "Words that no cue may hold. By default, a short list for the language."
+    )
     exclude: tuple[str, ...] = setting((), "Phrases that no cue may hold.")
     mask_names: tuple[str, ...] | None = setting(
         None, "People whose names may not be cues. By default, the authors."

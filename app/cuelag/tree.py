@@ -18,9 +18,9 @@ MAX_IDEOLOGIES = 64
 PRESETS = {
     "us-2013": """
 background:
-  left: [far-left, progressive, religious-left, center-left]
-  center:
-  right: [center-right, libertarian, populist, religious-right, far-right]
+  left: [colour: "#2a69ac", far-left, progressive, religious-left, center-left]
+  center: [colour: "#8c8496"]
+  right: [colour: "#c8452c", center-right, libertarian, populist, religious-right, far-right]
 """
 }
 
@@ -31,12 +31,24 @@ def normalise_label(label: str) -> str:
     return re.sub(r"[\s_\-\u2010-\u2015]+", "-", folded).strip("-")
 
 
+def _colour(value: object) -> str:
+    if not (isinstance(value, str) and re.fullmatch(r"#[0-9a-fA-F]{6}", value)):
+        raise InputError(
+            f'A colour in the tree must look like "#2a69ac", in quotes, not {value!r}.'
+        )
+    return value.lower()
+
+
 @dataclass(frozen=True)
 class Tree:
-    """Ideologies in depth-first order. The root comes first, and its parent is -1."""
+    """Ideologies in depth-first order. The root comes first, and its parent is -1.
+
+    `colours` pairs names with the "#rrggbb" that the tree's author gave them.
+    """
 
     names: tuple[str, ...]
     parents: tuple[int, ...]
+    colours: tuple[tuple[str, str], ...] = ()
 
     def __post_init__(self) -> None:
         if len(self.names) > MAX_IDEOLOGIES:
@@ -54,7 +66,7 @@ class Tree:
     @classmethod
     def from_nested(cls, nested: object) -> "Tree":
         """A tree from nested mappings and lists, put under `background` unless that is its top."""
-        names, parents = [ROOT], [-1]
+        names, parents, colours = [ROOT], [-1], {}
 
         def add(branches: object, parent: int) -> None:
             if len(names) > MAX_IDEOLOGIES:
@@ -64,6 +76,9 @@ class Tree:
                     label = normalise_label(str(name))
                     if (label, len(names)) == (ROOT, 1):
                         add(below, 0)
+                        continue
+                    if label in ("colour", "color"):
+                        colours[parent] = _colour(below)
                         continue
                     names.append(label)
                     parents.append(parent)
@@ -77,7 +92,9 @@ class Tree:
                 add({branches: None}, parent)
 
         add(nested, 0)
-        return cls(tuple(names), tuple(parents))
+        return cls(
+            tuple(names), tuple(parents), tuple((names[n], colours[n]) for n in sorted(colours))
+        )
 
     @classmethod
     def from_yaml(cls, text: str) -> "Tree":
@@ -105,7 +122,8 @@ class Tree:
     def to_nested(self, node: int = 0) -> dict[str, object]:
         """The inverse of `from_nested`."""
         below = {k: v for child in self.children(node) for k, v in self.to_nested(child).items()}
-        return {self.names[node]: below or None}
+        colour = {"colour": value for name, value in self.colours if name == self.names[node]}
+        return {self.names[node]: colour | below or None}
 
     def to_yaml(self) -> str:
         """The inverse of `from_yaml`."""
@@ -142,4 +160,5 @@ class Tree:
         cut = self.subtrees[[self.index(name) for name in names]].any(axis=0)
         kept = [node for node in range(len(self)) if not cut[node]]
         parents = [kept.index(self.parents[node]) for node in kept[1:]]
-        return Tree(tuple(self.names[node] for node in kept), (-1, *parents))
+        left = tuple(self.names[node] for node in kept)
+        return Tree(left, (-1, *parents), tuple(pair for pair in self.colours if pair[0] in left))

@@ -16,7 +16,9 @@ def load(folder, name):
     with gzip.open(folder / f"{name}.jsonl.gz", "rt", encoding="utf-8") as lines:
         rows = [json.loads(line) for line in lines]
     return [
-        Document(row.pop("id"), row.pop("text"), {k: str(v) for k, v in row.items() if v is not None})
+        Document(
+            row.pop("id"), row.pop("text"), {k: str(v) for k, v in row.items() if v is not None}
+        )
         for row in rows
     ]
 

@@ -33,4 +33,8 @@ def group_label(key: Mapping[str, str]) -> str:
 
 def _natural(value: str) -> tuple[object, ...]:
     parts = re.split(r"([0-9]{1,18})", value.casefold())
-    return (value == MISSING, [int(part) if at % 2 else part for at, part in enumerate(parts)], value)
+    return (
+        value == MISSING,
+        [int(part) if at % 2 else part for at, part in enumerate(parts)],
+        value,
+    )

@@ -67,7 +67,9 @@ def summarise_block(draws: BlockDraws, team: list[Member], lexicon: Lexicon) -> 
         pull = influences(observed, observed.track(likelihood, rate), moves, by_document)
         rng = np.random.default_rng((*draws.stream, len(summaries)))
         calibration = lexicon.calibration if anchored else None
-        reported, resampled = widen(group.shares, pull[np.diff(observed.bounds) > 0], calibration, rng)
+        reported, resampled = widen(
+            group.shares, pull[np.diff(observed.bounds) > 0], calibration, rng
+        )
         arrays = {"raw": group.shares, "reported": reported, "resampled": resampled}
         arrays = {name: with_root(values) for name, values in arrays.items()}
         arrays["transitions"] = with_root(moves.mean(axis=0))

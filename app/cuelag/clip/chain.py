@@ -12,7 +12,7 @@ import numpy as np
 from cuelag.arrays import Floats, Ints
 from cuelag.clip.emissions import Anchored, Informed
 from cuelag.clip.lanes import empty_lanes
-from cuelag.clip.metric import fit_metric, first_metric
+from cuelag.clip.metric import first_metric, fit_metric
 from cuelag.clip.recursions import make_work
 from cuelag.clip.slicing import draw_restart_rate, draw_step_prior
 from cuelag.clip.sweeps import Record, Target, climb, sweep
@@ -85,7 +85,9 @@ def start_chain(block: Block, rng: np.random.Generator) -> ChainState:
     state = ChainState(
         groups=(),
         step_prior=rng.uniform(0.5, 2) if "step_prior" in block.sampled else block.step_prior,
-        restart_rate=rng.uniform(0.005, 0.2) if "restart_rate" in block.sampled else block.restart_rate,
+        restart_rate=rng.uniform(0.005, 0.2)
+        if "restart_rate" in block.sampled
+        else block.restart_rate,
         emission_priors=(rng.uniform(1, 2), rng.uniform(0.02, 0.2)),
     )
     groups = []
@@ -116,7 +118,9 @@ def advance(
         likelihoods = block.emissions.draw(paths, state.emission_priors, rng)
         groups, keep = list(state.groups), (done + batch) % plan.thin == 0
         for index, (observed, likelihood) in enumerate(zip(block.groups, likelihoods, strict=True)):
-            target = make_target(block.walk, observed, likelihood, state.step_prior, state.restart_rate)
+            target = make_target(
+                block.walk, observed, likelihood, state.step_prior, state.restart_rate
+            )
             groups[index], record = _sweep(observed, target, groups[index], batch, plan.adapt, rng)
             if keep:
                 step = min(plan.thin, batch)

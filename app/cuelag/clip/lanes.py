@@ -92,7 +92,10 @@ def total(typing: Any, vector: Any) -> Any:
         summed, half = values[0], WIDTH // 2
         while half:
             turned = ir.VectorType(cgutils.int32_t, WIDTH)([i ^ half for i in range(WIDTH)])
-            summed, half = builder.fadd(summed, builder.shuffle_vector(summed, summed, turned)), half // 2
+            summed, half = (
+                builder.fadd(summed, builder.shuffle_vector(summed, summed, turned)),
+                half // 2,
+            )
         return builder.extract_element(summed, cgutils.int32_t(0))
 
     return types.float32(_LANES), build

@@ -51,7 +51,9 @@ def make_work(track: Track) -> Work:
 
 
 @kernel
-def _product(matrix: Floats, rows: int, columns: int, vectors: Floats, at: int, out: Floats) -> None:
+def _product(
+    matrix: Floats, rows: int, columns: int, vectors: Floats, at: int, out: Floats
+) -> None:
     """out[j] = Σ_i vectors[at + i] · matrix[i, j], four columns at a time to fill the pipeline."""
     for column in range(0, columns, _BLOCK):
         j = np.uint64(column)
@@ -126,7 +128,11 @@ def backward(track: Track, work: Work, counts: Floats, posterior: Floats) -> Non
             store(later, at + j, future * load(likelihood, step * states + j))
             if len(posterior):
                 cell = step * (states + 1) + j + 1
-                store(posterior, cell, load(posterior, cell) + future * load(filtered, step * states + j))
+                store(
+                    posterior,
+                    cell,
+                    load(posterior, cell) + future * load(filtered, step * states + j),
+                )
         _product(behind, states, states + 1, later, at, spare)
         stay = load(stays, step)
         restart = (splat(1.0) - stay) * load(spare, 0)

@@ -87,7 +87,10 @@ class BlockDraws:
     @classmethod
     def begin(cls, block: Block, stream: tuple[int, ...], chains: int) -> "BlockDraws":
         """No draws yet."""
-        states, logits = len(block.walk.routes) - 1, block.walk.bounds[-1] - len(block.walk.bounds) + 1
+        states, logits = (
+            len(block.walk.routes) - 1,
+            block.walk.bounds[-1] - len(block.walk.bounds) + 1,
+        )
         groups = [
             GroupDraws(
                 np.zeros((chains, 0, states), np.float32),
@@ -102,7 +105,10 @@ class BlockDraws:
         """Take in a task of every chain."""
         self.states = [outcome.state for outcome in outcomes]
         shared = np.array([outcome.shared for outcome in outcomes], np.float32)
-        self.shared, self.sweeps = np.concatenate([self.shared, shared], axis=1), self.sweeps + sweeps
+        self.shared, self.sweeps = (
+            np.concatenate([self.shared, shared], axis=1),
+            self.sweeps + sweeps,
+        )
         for index, group in enumerate(self.groups):
             paths = [outcome.state.groups[index].path[:, 0] for outcome in outcomes]
             group.add([outcome.harvests[index] for outcome in outcomes], paths)
@@ -159,7 +165,9 @@ def sample(
                 finished.append(next(outcomes))
                 done += sizes[id(draws)] * sweeps / settings.chains
                 shown = max(shown, done / expected)
-                progress(shown, f"Sampling: {len(everything) - len(active)} of {len(everything)} settled")
+                progress(
+                    shown, f"Sampling: {len(everything) - len(active)} of {len(everything)} settled"
+                )
             draws.add(finished, sweeps)
         if number == len(kept) - 1 or (number and settings.schedule != "paper"):
             verdicts = list(in_threads(lambda draws: draws.judge(tree), active))

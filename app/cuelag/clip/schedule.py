@@ -28,7 +28,9 @@ def make_schedule(settings: RunSettings) -> tuple[list[Round], list[Round]]:
     warm_up = [plan._replace(sweeps=plan.sweeps * stretch) for plan in _TUNING]
     left, kept = settings.max_sweeps - sum(plan.sweeps for plan in warm_up), list[Round]()
     while left > 0:
-        sweeps = min(max(sum(plan.sweeps for plan in kept) // 3, _FIRST_ROUND), _LONGEST_ROUND, left)
+        sweeps = min(
+            max(sum(plan.sweeps for plan in kept) // 3, _FIRST_ROUND), _LONGEST_ROUND, left
+        )
         kept.append(Round(sweeps))
         left -= sweeps
     return warm_up, kept

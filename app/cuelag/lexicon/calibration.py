@@ -30,7 +30,8 @@ from cuelag.tree import Tree
 REPLICATES = 40
 UNSEEN_AUTHOR_SPREAD = 0.25
 _MIN_OWN_BRANCH = 0.5
-_MIXED_SPEAKERS = 100
+_TEMPER_PRIOR = 0.3
+_MIXED_SPEAKERS = 200
 _SPEECHES, _PASSAGES = 8, 9
 _MAX_READ_UNITS = 60
 
@@ -161,10 +162,14 @@ def _mixed_speakers(held: _HeldOut, rng: np.random.Generator) -> tuple[list[Bloc
     references, branches = held.references, _branches(held.states)
     tree, words = references.tree, np.diff(references.passage_bounds)
     inside = tree.subtrees[tree.children(0)][:, references.passage_node] & (words > 0)
-    inside &= np.array([len(np.unique(held.folds.unit[row])) >= MIN_UNITS for row in inside])[:, None]
+    inside &= np.array([len(np.unique(held.folds.unit[row])) >= MIN_UNITS for row in inside])[
+        :, None
+    ]
     speakers, pairs, truth = [], [], []
     for index in range(_MIXED_SPEAKERS):
-        pools = [np.flatnonzero(row & (held.folds.fold == index % len(held.drafts))) for row in inside]
+        pools = [
+            np.flatnonzero(row & (held.folds.fold == index % len(held.drafts))) for row in inside
+        ]
         sizes = np.array([len(pool) for pool in pools], float) ** 2
         if (sizes > 0).sum() < 2:
             continue
@@ -183,27 +188,28 @@ def _mixed_speakers(held: _HeldOut, rng: np.random.Generator) -> tuple[list[Bloc
 def _temper(
     held: _HeldOut, mixture: Floats, speakers: list[Block], pairs: Floats, truth: Floats
 ) -> Floats:
-    """Draw each branch's emissions towards the mean of all, until mixtures are read best.
+    """Move each branch's emissions to or from the background, until mixtures are read best.
 
-    Neighbouring cues share a subject as well as a state, so CLIP would trust a run too much.
+    The mixture was fitted to single cues. CLIP reads runs of them, which share a subject as well
+    as a state.
     """
-    branches = _branches(held.states)
-    by_branch = branches @ mixture / branches.sum(axis=1, keepdims=True)
-    used = pairs.sum(axis=(0, 1)) @ branches.T / branches.sum(axis=1)
-    middle = used @ by_branch / used.sum()
+    branches, background = _branches(held.states), np.eye(mixture.shape[1])[0]
+    # Further than this, the background's weight would be negative.
+    furthest = 1 / (1 - np.array([mixture[row > 0, 0].min() for row in branches]) * 0.99)
 
-    def tempered(kept: Floats) -> Floats:
-        return middle + (kept @ branches)[:, None] * (mixture - middle)  # type: ignore[no-any-return]
+    def tempered(scales: Floats) -> Floats:
+        moved: Floats = background + (scales @ branches)[:, None] * (mixture - background)
+        return moved
 
-    def misses(kept: Floats) -> Floats:
-        trial = tempered(kept)
+    def misses(scales: Floats) -> Floats:
+        trial = tempered(scales)
         shares = in_threads(lambda block: modal_shares(_mixed(block, trial)), speakers)
         rates = [_rate(share, pair) for share, pair in zip(shares, pairs, strict=True)]
-        return np.concatenate([rates - truth, kept - kept.mean(), 0.1 * (kept - 0.8)]) * weights
+        return np.concatenate([rates - truth, _TEMPER_PRIOR * (scales - 1)])
 
-    weights = np.concatenate([np.ones(len(truth)), np.full(len(branches), 0.3), np.ones(len(branches))])
-    start = np.full(len(branches), 0.8)
-    return tempered(least_squares(misses, start, bounds=(0.4, 1), diff_step=0.1, max_nfev=3).x)
+    start = np.full(len(branches), 0.95)
+    found = least_squares(misses, start, bounds=(0.4, furthest), diff_step=0.1, max_nfev=4)
+    return tempered(found.x)
 
 
 def _reading_errors(
@@ -217,7 +223,9 @@ def _reading_errors(
         unit = held.folds.unit[passages]
         units = rng.permutation(np.unique(unit))
         speakers = [held.speaker(passages[unit == u][:200], 4) for u in units[:_MAX_READ_UNITS]]
-        shares = list(in_threads(lambda b: modal_shares(_mixed(b, mixture)), filter(None, speakers)))
+        shares = list(
+            in_threads(lambda b: modal_shares(_mixed(b, mixture)), filter(None, speakers))
+        )
         if len(shares) >= MIN_UNITS:
             readings[state] = np.mean(shares, axis=0)
             moves = rng.dirichlet(np.ones(len(shares)), REPLICATES) @ (shares - readings[state])

@@ -8,7 +8,7 @@ from scipy import sparse
 from cuelag.arrays import Flags, Floats, Ints, owners_of
 from cuelag.lexicon.matching import Matches, find_matches, repeats
 from cuelag.lexicon.model import relative_emissions
-from cuelag.lexicon.redundancy import strengths
+from cuelag.lexicon.redundancy import bounded, strengths
 from cuelag.lexicon.references import Candidates, References
 from cuelag.tree import Tree
 
@@ -51,7 +51,7 @@ def make_draft(candidates: Candidates, effects: Floats, training: Flags, discoun
     branches = tree.subtrees[tree.children(0)]
     contrast = np.log(pooled(draft.emissions(tree), references, branches))
     factors = strengths(present, branches[:, references.passage_node[used]].T * 1.0, contrast)
-    return replace(draft, effects=draft.effects * factors[:, None])
+    return replace(draft, effects=bounded(draft.effects * factors[:, None]))
 
 
 def pooled(emissions: Floats, references: References, sets: Flags) -> Floats:

@@ -99,7 +99,9 @@ def separations(references: References, folds: Split, odds: Floats, cues: Ints) 
         for side in (tree.subtrees[node], rivals[node]):
             chosen = side[references.passage_node]
             _, unit = np.unique(folds.unit[chosen], return_inverse=True)
-            scores.append(np.bincount(unit, odds[chosen, node]) / (np.bincount(unit, cues[chosen]) + 1))
+            scores.append(
+                np.bincount(unit, odds[chosen, node]) / (np.bincount(unit, cues[chosen]) + 1)
+            )
         inside = np.arange(sum(map(len, scores))) < len(scores[0])
         found.append(_compare(np.concatenate(scores), inside))
     return found

@@ -59,16 +59,19 @@ def learn(
     documents: Sequence[Document],
     tree: Tree | None = None,
     settings: LearnSettings | None = None,
-    text: TextSettings | None = None,
+    language: str = "en",
     progress: Progress = silent,
 ) -> Lexicon:
     """Learn the cues of each ideology. With no `tree`, every label goes under the root."""
-    settings, text = settings or LearnSettings(), text or TextSettings()
+    settings = settings or LearnSettings()
+    text = TextSettings(language, settings.stop_words)
     documents, tree, notes = labelled(documents, tree, settings.label_column)
     references, settings = prepare(documents, tree, settings, text, portion(progress, 0, 0.1))
     candidates = find_candidates(references, (2, 3), settings.method == "sage-paper")
     folds = holdout.split(references)
-    penalty, tried, drafts = _cross_validate(candidates, folds, settings, portion(progress, 0.1, 0.6))
+    penalty, tried, drafts = _cross_validate(
+        candidates, folds, settings, portion(progress, 0.1, 0.6)
+    )
     everything = _Fitter(candidates, settings, np.ones(len(folds.fold), np.bool_))
     final = everything.fit(penalty, 1e-3, portion(progress, 0.6, 0.75))
     if not len(final.terms):
@@ -79,7 +82,9 @@ def learn(
     found = holdout.separations(references, folds, *holdout.evidence(references, folds, drafts))
     folded = _fold(references, found, settings.fold)
     states = tree.without(folded)
-    calibration, readings, error = calibrate(references, folds, drafts, states, portion(progress, 0.75, 1))
+    calibration, readings, error = calibrate(
+        references, folds, drafts, states, portion(progress, 0.75, 1)
+    )
     grades = _grades(references, final, found, states, readings)
     notes += _notes(references, folds, grades, folded, len(final.terms))
     chosen = penalty if settings.method in PENALTIES else None
@@ -137,9 +142,15 @@ def _grades(
         inside, test, recovered = tree.subtrees[node, references.node], found[node], np.nan
         if name in states.names:
             recovered = readings[states.index(name) - 1] @ states.subtrees[states.index(name), 1:]
-        sizes = (int(inside.sum()), int(words[inside].sum()), int((draft.effects[:, node] > 0).sum()))
+        sizes = (
+            int(inside.sum()),
+            int(words[inside].sum()),
+            int((draft.effects[:, node] > 0).sum()),
+        )
         share = None if np.isnan(recovered) else round(float(recovered), 4)
-        grades.append(Grade(name, *sizes, test.units, test.auc, test.p_value, share, test.supported))
+        grades.append(
+            Grade(name, *sizes, test.units, test.auc, test.p_value, share, test.supported)
+        )
     return tuple(grades)
 
 

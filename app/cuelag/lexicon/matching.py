@@ -101,7 +101,9 @@ def cue_sequences(matches: Matches, tokens: Tokens) -> list[CueSequence]:
     bounds, words = matches.bounds.tolist(), np.diff(tokens.bounds).tolist()
     return [
         CueSequence(cue[a:b], lag[a:b], start[a:b], end[a:b], repeated[a:b], final_lag, word_count)
-        for a, b, final_lag, word_count in zip(bounds, bounds[1:], final.tolist(), words, strict=False)
+        for a, b, final_lag, word_count in zip(
+            bounds, bounds[1:], final.tolist(), words, strict=False
+        )
     ]
 
 
@@ -119,7 +121,9 @@ def _trie(terms: Sequence[str], vocabulary: Vocabulary) -> _Trie:
                 symbol = symbol_ids[part] = len(symbol_ids)
                 pattern = ".*".join(map(re.escape, re.split(r"\*+", part)))
                 words = re.findall(f"(?m)^(?!<){pattern}$", listing) if listing else []
-                readings.append(np.array([(word_ids[w], symbol) for w in words], int).reshape(-1, 2))
+                readings.append(
+                    np.array([(word_ids[w], symbol) for w in words], int).reshape(-1, 2)
+                )
             if part not in symbol_ids:
                 break
             node = nodes.setdefault((node, symbol_ids[part]), len(nodes) + 1)
@@ -160,7 +164,9 @@ def _match(word: Ints, joined: Flags, masked: Flags, trie: _Trie) -> tuple[Ints,
                         continue
                     reached[found], found = node, found + 1
                     longer = at + 1 > best_end
-                    if trie.cue[node] >= 0 and (longer or trie.vagueness[node] < trie.vagueness[best]):
+                    if trie.cue[node] >= 0 and (
+                        longer or trie.vagueness[node] < trie.vagueness[best]
+                    ):
                         best, best_end = node, at + 1
             for index in range(found):
                 live[index] = reached[index]

@@ -11,9 +11,15 @@ from scipy.sparse.linalg import LinearOperator, lsqr
 
 from cuelag.arrays import Floats
 
-_RIDGE = 1.5
-_SCALE_FLOOR = 0.1
+_CEILING = 2.5
+_RIDGE = 1.0
+_SCALE_FLOOR = 0.2
 _LEAST, _MOST = 0.1, 3.0
+
+
+def bounded(effects: Floats) -> Floats:
+    """Effects, eased towards a ceiling. One author's pet phrase must not dominate a state."""
+    return _CEILING * np.tanh(effects / _CEILING)
 
 
 def strengths(present: sparse.csr_array, branch: Floats, contrast: Floats) -> Floats:
@@ -24,8 +30,10 @@ def strengths(present: sparse.csr_array, branch: Floats, contrast: Floats) -> Fl
     The partial association is a ridge regression of the branch on all the cues at once.
     """
     prior = branch.mean(axis=0)
-    contrast = contrast - (contrast @ prior)[:, None]
-    marginal = contrast**2 @ prior
+    # A small branch has large, noisy contrasts. The factors should follow the large branches.
+    say = prior**3 / (prior**3).sum()
+    contrast = bounded(contrast - (contrast @ prior)[:, None])
+    marginal = contrast**2 @ say
     scale = np.sqrt(marginal) + _SCALE_FLOOR
     lengths = np.sqrt(np.maximum(present @ scale**2, 1e-12))
     design = sparse.csr_array(present.multiply(scale).multiply(1 / lengths[:, None]))
@@ -41,6 +49,6 @@ def strengths(present: sparse.csr_array, branch: Floats, contrast: Floats) -> Fl
     usage = present.sum(axis=0) / present.sum()
     partial -= usage @ partial
     # Overall, the cues keep the spread that SAGE gave them.
-    partial *= np.sqrt(usage @ marginal / max(usage @ partial**2 @ prior, 1e-300))
-    factors: Floats = np.clip((partial * contrast) @ prior / (marginal + 1e-9), _LEAST, _MOST)
+    partial *= np.sqrt(usage @ marginal / max(usage @ partial**2 @ say, 1e-300))
+    factors: Floats = np.clip((partial * contrast) @ say / (marginal + 1e-9), _LEAST, _MOST)
     return factors

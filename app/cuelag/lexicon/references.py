@@ -82,7 +82,9 @@ class Candidates:
         term, document = self.term[kept], self.references.passage_document[self.passage[kept]]
         cell = term.astype(np.int64) * documents + document
         starts = np.flatnonzero(np.diff(cell, prepend=-1))
-        count = np.diff(bounds_of(with_repeats | ~self.repeated[kept])[np.append(starts, len(cell))])
+        count = np.diff(
+            bounds_of(with_repeats | ~self.repeated[kept])[np.append(starts, len(cell))]
+        )
         common = np.bincount(term, minlength=len(self.uses)) >= self.min_uses
         term, document = term[starts].astype(np.int64), document[starts]
         pairs = np.sort(term * documents + owner[document])
@@ -111,7 +113,9 @@ def prepare(
     values = [column_values(documents, name) if name else [""] * len(documents) for name in columns]
     if settings.mask_names is None:
         settings = replace(settings, mask_names=tuple(sorted(set(values[0]) - {""})))
-    node = np.array([tree.index(label) for label in column_values(documents, settings.label_column)])
+    node = np.array(
+        [tree.index(label) for label in column_values(documents, settings.label_column)]
+    )
     tokens = tokenise(documents, text, progress)
     masked = name_mask(tokens, settings.mask_names or (), text)
     masked |= covered(tokens, phrase_terms(settings.exclude, text))
@@ -162,7 +166,9 @@ def find_candidates(references: References, lengths: tuple[int, ...], paper: boo
     first = uses.token[uses.bounds[:-1]]
     for length in lengths:
         parts = tokens.word[first[uses.length == length][:, None] + np.arange(length)]
-        names += ["_".join([stems[s] for s in row]) for row in tokens.vocabulary.stem[parts].tolist()]
+        names += [
+            "_".join([stems[s] for s in row]) for row in tokens.vocabulary.stem[parts].tolist()
+        ]
     term = owners_of(uses.bounds).astype(np.int32)
     passage = (np.searchsorted(references.passage_bounds, uses.token, "right") - 1).astype(np.int32)
     repeated = repeats(uses.token, term, references.passage_document[passage])

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 HeldOutUnit = Literal["authors", "documents", "passages"]
+Selector = Literal["sage", "sage-no-topics", "pmi", "wapmi"]
+Terms = Literal["unigrams", "bigrams-trigrams"]
 
 STEP_PRIOR = 1.0
 RESTART_RATE = 0.01
@@ -59,3 +61,18 @@ class Calibration:
     errors: tuple[tuple[tuple[float, ...], ...], ...]
     step_prior: float = STEP_PRIOR
     restart_rate: float = RESTART_RATE
+
+
+@dataclass(frozen=True)
+class Point:
+    """One point of Figure 2. `features` is the mean over the folds.
+
+    `p_value` is McNemar's, against SAGE with topics on bigrams and trigrams at the same penalty.
+    """
+
+    selector: Selector
+    terms: Terms
+    penalty: float
+    features: float
+    accuracy: float
+    p_value: float

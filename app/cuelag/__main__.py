@@ -1,0 +1,6 @@
+"""`python -m cuelag`."""
+
+from cuelag.cli import main
+
+if __name__ == "__main__":
+    raise SystemExit(main())

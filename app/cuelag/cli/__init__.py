@@ -1,0 +1,43 @@
+"""The `cuelag` command. Each module here declares a few commands, which import what they use."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+
+from cuelag.errors import CuelagError
+
+
+def build_parser() -> argparse.ArgumentParser:
+    """Every command and its options."""
+    from cuelag import __version__
+    from cuelag.cli import corpora, lexicons, runs, servers, stored
+
+    parser = argparse.ArgumentParser(
+        prog="cuelag", description="Measure which ideologies a political speech draws on."
+    )
+    parser.add_argument("--version", action="version", version=f"cuelag {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in (servers, corpora, lexicons, runs, stored):
+        module.declare(commands)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, and return its exit status."""
+    # Our own threads fill the cores, and sums must not depend on how BLAS would split them.
+    for name in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(name, "1")
+    given = build_parser().parse_args(arguments)
+    try:
+        return int(given.command(given) or 0)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (CuelagError, OSError) as error:
+        from cuelag.cli.output import warn
+
+        warn(f"cuelag: {error}")
+        return 1
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,87 @@
+"""Declaring commands, with options that come from the settings."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from cuelag.errors import InputError
+from cuelag.services.fields import options_of
+from cuelag.settings import Settings
+
+if TYPE_CHECKING:
+    from cuelag.readers import Source
+    from cuelag.services.site import Site
+
+Commands = Any
+"""What `add_subparsers` returns, which argparse gives no public name."""
+Given = argparse.Namespace
+
+
+def command(
+    commands: Commands, name: str, action: Callable[[Given], int | None], *positional: str
+) -> argparse.ArgumentParser:
+    """Declare a command. Its help is the action's docstring."""
+    summary = (action.__doc__ or "").split("\n")[0].replace("%", "%%")
+    parser: argparse.ArgumentParser = commands.add_parser(
+        name, help=summary, description=action.__doc__
+    )
+    for argument in positional:
+        parser.add_argument(argument, metavar=argument.upper())
+    parser.add_argument("--json", action="store_true", help="Print JSON, and not a table.")
+    parser.set_defaults(command=action)
+    return parser
+
+
+def add_settings(parser: argparse.ArgumentParser, settings: type[Settings]) -> None:
+    """An option for each setting."""
+    for option in options_of(settings):
+        flag, text = f"--{option.name.replace('_', '-')}", option.description.replace("%", "%%")
+        if option.kind == "flag":
+            parser.add_argument(flag, action=argparse.BooleanOptionalAction, help=text)
+        elif option.kind == "list":
+            parser.add_argument(flag, type=option.parse, action="extend", metavar="A,B", help=text)
+        else:
+            default = "" if option.default is None else f" Default: {option.default}."
+            parser.add_argument(flag, choices=option.choices or None, help=text + default)
+
+
+def given_settings(given: Given, settings: type[Settings]) -> dict[str, Any]:
+    """The settings that were given as options."""
+    values = {option.name: getattr(given, option.name) for option in options_of(settings)}
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def open_site() -> "Site":
+    """The site, whose jobs this command will execute itself."""
+    from cuelag.services.site import Site
+
+    return Site(foreground=True)
+
+
+def one_file(path: str) -> "Source":
+    """The file at a path."""
+    from cuelag.readers import sources_at
+
+    if Path(path).is_dir():
+        raise InputError(f"{path} is a folder, and a file is needed.")
+    return sources_at([Path(path)])[0]
+
+
+def text_of(path: str) -> str:
+    """The text of a small file, such as a tree."""
+    from cuelag.readers.sources import opened_as_text
+
+    with opened_as_text(one_file(path)) as stream:
+        return stream.read()
+
+
+def tree_choice(given: str) -> str:
+    """A preset's name as it is, or a file's YAML."""
+    from cuelag.tree import PRESETS
+
+    if given in ("flat", *PRESETS):
+        return given
+    if not Path(given).exists():
+        raise InputError(f"The tree must be flat, {', '.join(PRESETS)} or a file, not {given!r}.")
+    return text_of(given) + "\n"

@@ -1,0 +1,86 @@
+"""Commands that import documents and show them."""
+
+from argparse import ArgumentParser
+from pathlib import Path
+
+from cuelag.cli.arguments import (
+    Commands,
+    Given,
+    add_settings,
+    command,
+    given_settings,
+    one_file,
+    open_site,
+)
+from cuelag.cli.output import carry_out, show, show_json, show_table, warn
+from cuelag.errors import CuelagError
+from cuelag.readers import REFUSED, ImportSettings, preview, sources_at
+
+
+def declare(commands: Commands) -> None:
+    """Add these commands."""
+    parser = command(commands, "import", import_files, "corpus")
+    parser.add_argument("paths", metavar="PATH", nargs="+", type=Path, help="Files or folders.")
+    parser.add_argument("--metadata", metavar="FILE", help="A sheet with a row for each document.")
+    parser.add_argument("--language", help="The code of a new corpus's language. Default: en.")
+    parser.add_argument(
+        "--preview", action="store_true", help="Show the first documents, and store nothing."
+    )
+    add_settings(parser, ImportSettings)
+    add_filter(command(commands, "documents", list_documents, "corpus"))
+
+
+def add_filter(parser: ArgumentParser) -> None:
+    """The options that choose documents."""
+    parser.add_argument("--search", default="", help="Only documents that hold these words.")
+    parser.add_argument(
+        "--where",
+        action="append",
+        default=[],
+        metavar="COLUMN=VALUE",
+        help="Only documents with this value.",
+    )
+
+
+def import_files(given: Given) -> int:
+    """Import files into a corpus, which is created if need be.
+
+    The exit status is 1 if any file or row was refused; the rest are still imported.
+    """
+    from cuelag.services import imports
+    from cuelag.services.requests import parse
+
+    site, settings = open_site(), parse(ImportSettings, given_settings(given, ImportSettings))
+    files, sheet = sources_at(given.paths), one_file(given.metadata) if given.metadata else None
+    if given.preview:
+        found = preview(files, settings, sheet, site.config.limits)
+        rows = ([d.id, dict(d.metadata), d.text[:60]] for d in found.documents)
+        show(given.json, found, ["id", "metadata", "text"], rows)
+        warn(*found.questions, *(f"{entry.place}: {entry.reason}" for entry in found.problems))
+        return int(bool(found.questions or found.problems))
+    job = imports.import_files(site, given.corpus, files, sheet, settings, given.language)
+    job = carry_out(site, job, must_succeed=False)
+    lines = imports.import_report(site, job.id).items
+    noted = [[x.file, x.row, x.status, x.reason] for x in lines if x.reason]
+    if given.json:
+        show_json({"job": job, "items": lines})
+    elif noted:
+        show_table(["file", "row", "status", "reason"], noted)
+    if job.state != "succeeded":
+        raise CuelagError(job.error or f"The import was {job.state}.")
+    warn(
+        ", ".join(f"{n:,} {status}" for status, n in job.outcome.items() if status != "documents")
+        + "."
+    )
+    return int(any(line.status in REFUSED for line in lines))
+
+
+def list_documents(given: Given) -> None:
+    """List a corpus's documents."""
+    from cuelag.services import corpora
+
+    site, wanted = open_site(), corpora.Filter(given.search, tuple(given.where))
+    columns = corpora.get_corpus(site, given.corpus).columns
+    items = corpora.list_documents(site, given.corpus, wanted).items
+    rows = ([d.id, d.word_count, *(d.metadata.get(c, "")[:40] for c in columns)] for d in items)
+    show(given.json, {"items": items}, ["id", "words", *columns], rows)

@@ -1,0 +1,145 @@
+"""Commands that learn, import, export and inspect lexicons."""
+
+from typing import TYPE_CHECKING
+
+from cuelag.cli.arguments import (
+    Commands,
+    Given,
+    add_settings,
+    command,
+    given_settings,
+    one_file,
+    open_site,
+    tree_choice,
+)
+from cuelag.cli.output import carry_out, show, warn, write_file
+from cuelag.settings import LearnSettings
+
+if TYPE_CHECKING:
+    from cuelag.services.lexicons import LexiconDetail
+
+_TREE = {"metavar": "us-2013|flat|FILE", "help": "The ideology tree: a preset, or nested YAML."}
+
+
+def declare(commands: Commands) -> None:
+    """Add these commands."""
+    parser = command(commands, "learn", learn, "lexicon")
+    parser.add_argument("--corpus", required=True, help="The labelled documents.")
+    parser.add_argument("--tree", default="us-2013", metavar=_TREE["metavar"], help=_TREE["help"])
+    add_settings(parser, LearnSettings)
+
+    group = commands.add_parser("lexicon", help="Import, export or inspect a lexicon.")
+    actions = group.add_subparsers(title="actions", metavar="ACTION", required=True)
+    parser = command(actions, "import", import_lexicon, "lexicon", "file")
+    parser.add_argument("--tree", metavar=_TREE["metavar"], help=_TREE["help"])
+    parser.add_argument("--language", help="The code of the cues' language. Default: en.")
+    command(actions, "export", export_lexicon, "lexicon", "file")
+    command(actions, "report", report, "lexicon")
+    parser = command(actions, "cues", list_cues, "lexicon")
+    parser.add_argument("--search", default="", help="Only cues that hold these letters.")
+    parser.add_argument("--ideology", default="", help="Only this ideology's cues.")
+    command(actions, "similarity", similarity, "lexicon")
+    command(actions, "compare", compare, "lexicon")
+
+    parser = command(commands, "cues", find_cues, "file")
+    parser.add_argument("--lexicon", required=True, help="The lexicon whose cues to find.")
+
+
+def learn(given: Given) -> None:
+    """Learn a lexicon from labelled documents, and print its report card."""
+    from cuelag.services import learning
+    from cuelag.services.requests import LearnRequest, parse
+
+    names = {"name": given.lexicon, "corpus": given.corpus, "tree": tree_choice(given.tree)}
+    site, request = open_site(), parse(LearnRequest, given_settings(given, LearnSettings) | names)
+    carry_out(site, learning.start_learning(site, request))
+    report(given)
+
+
+def report(given: Given) -> None:
+    """Print a lexicon's report card."""
+    from cuelag.services import lexicons
+
+    _show_lexicon(given, lexicons.get_lexicon(open_site(), given.lexicon))
+
+
+def _show_lexicon(given: Given, lexicon: "LexiconDetail") -> None:
+    header = ["ideology", "documents", "words", "cues", "held out", "auc", "folded into"]
+    rows: list[list[object]] = [
+        [g.ideology, g.documents, g.words, g.cues, g.units, g.auc, lexicon.folded.get(g.ideology)]
+        for g in (lexicon.report.grades if lexicon.report else ())
+    ]
+    if not rows:
+        header = ["ideology", "folded into"]
+        rows = [[name, lexicon.folded.get(name)] for name in lexicon.tree.names[1:]]
+    show(given.json, lexicon, header, rows)
+    warn(
+        f"{lexicon.cue_count:,} cues. {lexicon.provenance}",
+        *(lexicon.report.notes if lexicon.report else ()),
+    )
+
+
+def import_lexicon(given: Given) -> None:
+    """Make a lexicon from a file: a table of term, ideology and weight, or another tool's."""
+    from cuelag.services import lexicons
+
+    tree, source = given.tree and tree_choice(given.tree), one_file(given.file)
+    _show_lexicon(
+        given, lexicons.import_lexicon(open_site(), given.lexicon, source, tree, given.language)
+    )
+
+
+def export_lexicon(given: Given) -> None:
+    """Write a lexicon as CSV, which can be imported again with nothing lost."""
+    from cuelag.services import lexicons
+
+    lines = lexicons.export_lexicon(open_site(), given.lexicon)
+    write_file(given.file, (line.encode() for line in lines))
+
+
+def list_cues(given: Given) -> None:
+    """List a lexicon's cues, the strongest and commonest first."""
+    from cuelag.services import lexicons
+
+    items = lexicons.list_cues(open_site(), given.lexicon, given.search, given.ideology).items
+    rows = ([cue.phrase, cue.term, cue.ideology, cue.weight] for cue in items)
+    show(given.json, {"items": items}, ["phrase", "term", "ideology", "weight"], rows)
+
+
+def similarity(given: Given) -> None:
+    """Print the cosine of each pair of ideologies' SAGE vectors."""
+    from cuelag.services import lexicons
+
+    found = lexicons.similarity(open_site(), given.lexicon)
+    rows = ([name, *row] for name, row in zip(found.ideologies, found.cosines, strict=True))
+    show(given.json, found, ["", *found.ideologies], rows)
+
+
+def compare(given: Given) -> None:
+    """Cross-validate SAGE, PMI and WAPMI on a lexicon's references (the paper's Figure 2)."""
+    from cuelag.services import learning, lexicons
+
+    site = open_site()
+    if lexicons.get_lexicon(site, given.lexicon).comparison is None:
+        carry_out(site, learning.start_comparison(site, given.lexicon))
+    points = lexicons.get_lexicon(site, given.lexicon).comparison or []
+    rows = (
+        [p.terms, p.selector, f"{p.penalty:g}", round(p.features), p.accuracy, p.p_value]
+        for p in points
+    )
+    show(
+        given.json,
+        {"items": points},
+        ["terms", "selector", "penalty", "features", "accuracy", "p"],
+        rows,
+    )
+
+
+def find_cues(given: Given) -> None:
+    """Show a text as cues and lags."""
+    from cuelag.readers import read_documents
+    from cuelag.services import lexicons
+
+    found = lexicons.cues_in(open_site(), given.lexicon, read_documents(given.file))
+    rows = [[cue.lag, cue.term, cue.ideology] for cue in found.items]
+    show(given.json, found, ["lag", "cue", "ideology"], [*rows, [found.final_lag, "", ""]])

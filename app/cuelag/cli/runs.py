@@ -1,0 +1,162 @@
+"""Commands that make runs and ask questions of them."""
+
+from cuelag.cli.arguments import (
+    Commands,
+    Given,
+    add_settings,
+    command,
+    given_settings,
+    open_site,
+    text_of,
+)
+from cuelag.cli.output import carry_out, show, warn
+from cuelag.settings import RunSettings
+
+_GROUPS = "COLUMN=VALUE,..."
+
+
+def declare(commands: Commands) -> None:
+    """Add these commands."""
+    parser = command(commands, "infer", infer, "run")
+    parser.add_argument("--corpus", required=True, help="The documents to measure.")
+    parser.add_argument("--lexicon", required=True, help="The lexicon to measure them by.")
+    add_settings(parser, RunSettings)
+    command(commands, "proportions", proportions, "run")
+    command(commands, "path", path, "run", "id")
+
+    parser = command(commands, "contrast", contrast, "run", "share")
+    parser.add_argument("--groups", default="", metavar=_GROUPS, help="Default: all, pooled.")
+    parser.add_argument(
+        "--versus", default="", metavar=_GROUPS, help="What differs on the other side."
+    )
+    parser.add_argument("--versus-share", metavar="SHARE", help="Another share, or a number.")
+
+    group = commands.add_parser("hypotheses", help="Register hypotheses, or judge them.")
+    actions = group.add_subparsers(title="actions", metavar="ACTION", required=True)
+    parser = command(actions, "add", add_hypotheses, "name")
+    parser.add_argument(
+        "file", metavar="FILE", nargs="?", help="YAML. Default: the paper's Table 3."
+    )
+    command(actions, "judge", judge, "name", "run")
+
+
+def infer(given: Given) -> None:
+    """Apply a lexicon to a corpus, and print the shares."""
+    from cuelag.services import runs
+    from cuelag.services.requests import RunRequest, parse
+
+    names = {"name": given.run, "corpus": given.corpus, "lexicon": given.lexicon}
+    site, request = open_site(), parse(RunRequest, given_settings(given, RunSettings) | names)
+    carry_out(site, runs.start_run(site, request))
+    proportions(given)
+
+
+def proportions(given: Given) -> None:
+    """Print each group's shares, with 95% intervals."""
+    from cuelag.services import runs
+
+    site = open_site()
+    run, items = runs.get_run(site, given.run), runs.proportions(site, given.run).items
+    # The table leaves out what adds nothing: the root, folded ideologies, and a leaf's second row.
+    parents = {run.states.names[parent] for parent in run.states.parents[1:]}
+    rows = (
+        [
+            *p.group.values(),
+            p.ideology,
+            p.scope,
+            p.mean,
+            p.lower,
+            p.upper,
+            p.rhat,
+            p.ess and round(p.ess),
+            p.cues,
+            p.converged,
+        ]
+        for p in items
+        if p.ideology in run.states.names[1:] and (p.scope == "subtree" or p.ideology in parents)
+    )
+    header = [
+        *run.by,
+        "ideology",
+        "scope",
+        "mean",
+        "lower",
+        "upper",
+        "rhat",
+        "ess",
+        "cues",
+        "converged",
+    ]
+    show(given.json, {"converged": run.converged, "notes": run.notes, "items": items}, header, rows)
+    warn(*run.notes)
+
+
+def path(given: Given) -> None:
+    """Print a document's cues, with their state probabilities and the most probable path."""
+    from cuelag.services import speeches
+
+    found = speeches.get_speech(open_site(), given.run, given.id)[1]
+    names = list(found.shares or ())[1:]
+    rows = (
+        [s.lag, s.term, s.state, s.restart, *map(s.probabilities.get, names)] for s in found.items
+    )
+    show(given.json, found, ["lag", "cue", "path", "restart", *names], rows)
+    _warn_unless(found.converged)
+
+
+def contrast(given: Given) -> None:
+    """Compare a share between groups, or with another share.
+
+    A share is an ideology (left), a set (populist + far-right) or a difference (left - right).
+    """
+    from cuelag.analysis.contrasts import Quantity
+    from cuelag.services import questions
+
+    groups = questions.parse_groups(given.groups)
+    second: Quantity | float | str = questions.parse_rival(given.versus_share or "")
+    if not isinstance(second, float):
+        rivals = groups | questions.parse_groups(given.versus)
+        second = Quantity(second or given.share, rivals) if second or given.versus else 0.0
+    found = questions.compare(open_site(), given.run, Quantity(given.share, groups), second)
+    header = ["first", "second", "difference", "lower", "upper", "P(difference > 0)", "converged"]
+    show(given.json, found, header, [list(vars(found).values())])
+    if found.probability is None:
+        warn("There is no interval: one speech cannot show how a speaker's speeches vary.")
+    _warn_unless(found.converged)
+
+
+def add_hypotheses(given: Given) -> None:
+    """Register a file of hypotheses, with the time."""
+    from cuelag.services import questions
+
+    made = questions.register_hypotheses(
+        open_site(), given.name, given.file and text_of(given.file)
+    )
+    show(given.json, made, ["name", "registered"], [[made.name, made.created_at]])
+
+
+def judge(given: Given) -> None:
+    """Judge registered hypotheses against a run."""
+    from cuelag.services import questions
+
+    found = questions.verdicts(open_site(), given.name, given.run)
+    rows = (
+        [
+            j.hypothesis,
+            j.strength,
+            j.verdict,
+            j.contrast and j.contrast.difference,
+            f"{j.statement}. {j.reason or ''}",
+        ]
+        for j in found.items
+    )
+    show(given.json, found, ["id", "strength", "verdict", "difference", "statement"], rows)
+    warn(", ".join(f"{count} {verdict}" for verdict, count in found.totals.items()) + ".")
+    if not found.preregistered:
+        warn("These hypotheses were registered after the run was made.")
+    _warn_unless(found.converged)
+
+
+def _warn_unless(converged: bool) -> None:
+    if not converged:
+        warn("Not converged: another seed may give other numbers.")

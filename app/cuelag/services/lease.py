@@ -1,0 +1,89 @@
+"""A worker's hold on a job."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.orm import Session
+
+from cuelag.progress import Progress, silent
+from cuelag.services.site import Site
+from cuelag.store import jobs
+from cuelag.store.tables import JobRow
+
+_BEAT_SECONDS = 0.4
+
+log = logging.getLogger(__name__)
+
+
+class LeaseLostError(Exception):
+    """The job was cancelled, or given to another worker."""
+
+
+class Lease:
+    """Renews itself while the job runs, and refuses every write once it is lost."""
+
+    def __init__(self, site: Site, row: JobRow, watcher: Progress = silent) -> None:
+        self.site, self.id, self.target, self.parameters = site, row.id, row.target, row.parameters
+        self._token, self._watcher = row.token, watcher
+        self._report: dict[str, Any] = {}
+        self._over = threading.Event()
+        threading.Thread(target=self._beat, daemon=True).start()
+
+    def progress(self, fraction: float, stage: str) -> None:
+        """Note how far the job is. This is also where a job stops when its lease is lost."""
+        if self._over.is_set():
+            raise LeaseLostError
+        fraction = max(min(float(fraction), 0.999), self._report.get("progress", 0.0))
+        self._report = {"progress": round(fraction, 4), "stage": stage}
+        self._watcher(fraction, stage)
+
+    @contextmanager
+    def writing(self) -> Iterator[Session]:
+        """A transaction that commits only while the job is this worker's."""
+        with self.site.database.writing() as session:
+            self._renew(session)
+            yield session
+            # A long write must not leave the lease lapsed the moment that it commits.
+            jobs.renew(session, self.id, self._token, self.site.config.lease_seconds)
+
+    @contextmanager
+    def finishing(self, outcome: dict[str, int] | None = None) -> Iterator[Session]:
+        """The transaction that shows a job's results and marks its success, together."""
+        with self.writing() as session:
+            yield session
+            self._renew(session, outcome=outcome or {}, **jobs.ending("succeeded"))
+
+    def abandon(self, **values: Any) -> None:
+        """Drop the job's unfinished writes, and leave its row with `values`."""
+        with self.writing() as session:
+            jobs.discard_staged(session, self.id)
+            self._renew(session, **values)
+
+    def close(self) -> None:
+        """Stop the heartbeat, and the work at its next report of progress."""
+        self._over.set()
+
+    def _renew(self, session: Session, **values: Any) -> None:
+        if not jobs.renew(session, self.id, self._token, self.site.config.lease_seconds, **values):
+            self._over.set()
+            raise LeaseLostError
+
+    def _beat(self) -> None:
+        written, last = self._report, time.monotonic()
+        while not self._over.wait(min(_BEAT_SECONDS, self.site.config.lease_seconds / 5)):
+            report = self._report
+            if report == written and time.monotonic() - last < self.site.config.lease_seconds / 10:
+                continue
+            try:
+                with self.site.database.writing() as session:
+                    self._renew(session, **report)
+                written, last = report, time.monotonic()
+            except LeaseLostError:
+                return
+            except DBAPIError as error:
+                log.warning("job=%s missed a heartbeat: %s", self.id, error.orig)

@@ -1,0 +1,41 @@
+"""The names that users give to corpora, lexicons, runs and hypotheses."""
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from cuelag.errors import ConflictError, InputError
+from cuelag.store.clock import Now
+from cuelag.store.jobs import ACTIVE
+from cuelag.store.named import NOUNS, Named, find
+from cuelag.store.tables import JobRow
+
+MAX_LENGTH = 100
+
+
+def check_name(name: str) -> str:
+    """A name must be able to stand in an address."""
+    if not name.strip() or name != name.strip():
+        raise InputError("A name must not be empty, nor begin or end with a space.")
+    if (
+        len(name) > MAX_LENGTH
+        or not name.isprintable()
+        or {"/", "\\"} & set(name)
+        or not name.strip(".")
+    ):
+        raise InputError(
+            f"{name[:MAX_LENGTH]!r} cannot be a name. Use up to {MAX_LENGTH} printable characters, "
+            "with no slash."
+        )
+    return name
+
+
+def check_free(session: Session, table: type[Named], name: str, made_by: str | None = None) -> None:
+    """Refuse a name that is taken, or that a job of the kind `made_by` is about to take."""
+    if find(session, table, check_name(name)):
+        raise ConflictError(
+            f"There is already a {NOUNS[table]} called {name!r}. Choose another name, or delete it."
+        )
+    alive = JobRow.state.in_(ACTIVE) & (~JobRow.foreground | (JobRow.lease_until > Now()))
+    pending = select(JobRow.id).filter_by(kind=made_by, target=name).where(alive)
+    if made_by and (job_id := session.scalar(pending)):
+        raise ConflictError(f"Job {job_id} is already making a {NOUNS[table]} called {name!r}.")

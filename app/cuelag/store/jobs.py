@@ -1,0 +1,104 @@
+"""The life of a job. Its row is the truth; a message only says that a row is worth a look.
+
+A worker claims a job by a guarded update that raises its token and takes a lease. Every later
+write is made under that token, so a worker that was cancelled, or given up for dead, writes nothing.
+"""
+
+from typing import Any
+
+from sqlalchemy import ColumnElement, delete, exists, or_, select, update
+from sqlalchemy.orm import Session, aliased
+
+from cuelag.store.clock import Now
+from cuelag.store.tables import DocumentRow, JobRow, LexiconRow, RunRow, TextRow
+
+ACTIVE = ("queued", "running")
+MAX_ATTEMPTS = 3
+_REPUBLISH_SECONDS = 5
+
+
+def change(session: Session, *conditions: ColumnElement[bool], **values: Any) -> list[JobRow]:
+    """Update the jobs that meet `conditions`, and return them."""
+    statement = update(JobRow).where(*conditions).values(**values).returning(JobRow)
+    return list(session.scalars(statement, execution_options={"synchronize_session": False}))
+
+
+def claim(session: Session, job_id: int, lease: float) -> JobRow | None:
+    """Take a queued job. Jobs of one kind on one target take turns."""
+    other = aliased(JobRow)
+    busy = exists().where(
+        other.kind == JobRow.kind, other.target == JobRow.target, other.state == "running"
+    )
+    claimed = change(
+        session,
+        JobRow.id == job_id,
+        JobRow.state == "queued",
+        ~busy,
+        state="running",
+        stage="Starting",
+        token=JobRow.token + 1,
+        attempts=JobRow.attempts + 1,
+        lease_until=Now() + lease,
+        started_at=Now(),
+    )
+    return claimed[0] if claimed else None
+
+
+def renew(session: Session, job_id: int, token: int, lease: float, **values: Any) -> bool:
+    """Extend a lease, and set `values`. False means that the job is no longer this worker's."""
+    held = (JobRow.id == job_id, JobRow.token == token, JobRow.state == "running")
+    return bool(change(session, *held, lease_until=Now() + lease, **values))
+
+
+def ending(state: str, error: str | None = None) -> dict[str, Any]:
+    """The values of a job that has ended."""
+    done = {"progress": 1.0} if state == "succeeded" else {}
+    return {"state": state, "stage": state.title(), "error": error, "finished_at": Now(), **done}
+
+
+REQUEUED = {"state": "queued", "stage": "Waiting for a worker", "progress": 0, "published_at": None}
+
+
+def needs_sweeping(session: Session) -> bool:
+    """Whether `sweep` would find anything. This takes no lock."""
+    return bool(session.scalar(select(exists().where(or_(_lapsed(), _unheard())))))
+
+
+def sweep(session: Session) -> list[int]:
+    """Requeue, or fail, the jobs whose lease lapsed. Returns the queued ones to publish."""
+    for condition, reason in (
+        (JobRow.foreground.is_(True), "The command that ran this job was killed."),
+        (
+            JobRow.attempts >= MAX_ATTEMPTS,
+            f"The job's worker died {MAX_ATTEMPTS} times. It may be running out of memory.",
+        ),
+    ):
+        for job in change(session, _lapsed(), condition, **ending("failed", reason)):
+            discard_staged(session, job.id)
+    change(session, _lapsed(), **REQUEUED)
+    return sorted(job.id for job in change(session, _unheard(), published_at=Now()))
+
+
+def discard_staged(session: Session, job_id: int) -> None:
+    """Remove what a job wrote but did not finish."""
+    session.execute(delete(RunRow).where(RunRow.job_id == job_id))
+    session.execute(delete(LexiconRow).where(LexiconRow.job_id == job_id))
+    if session.scalar(select(exists().where(DocumentRow.job_id == job_id))):
+        session.execute(delete(DocumentRow).where(DocumentRow.job_id == job_id))
+        discard_unused_texts(session)
+
+
+def discard_unused_texts(session: Session) -> None:
+    """Remove the texts that no revision has."""
+    session.execute(delete(TextRow).where(~exists().where(DocumentRow.text_id == TextRow.id)))
+
+
+def _lapsed() -> ColumnElement[bool]:
+    """A command's job has a lease from the start, since no worker will ever take it."""
+    leased = (JobRow.state == "running") | ((JobRow.state == "queued") & JobRow.foreground)
+    return leased & (JobRow.lease_until < Now())
+
+
+def _unheard() -> ColumnElement[bool]:
+    stale = or_(JobRow.published_at.is_(None), JobRow.published_at < Now() - _REPUBLISH_SECONDS)
+    return (JobRow.state == "queued") & JobRow.foreground.is_(False) & stale

@@ -1,0 +1,75 @@
+"""Lexicons, to and from their rows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from pydantic import TypeAdapter
+from sqlalchemy import insert, select
+from sqlalchemy.orm import Session
+
+from cuelag.lexicon.model import Cue, Lexicon
+from cuelag.store.database import Writing, batches
+from cuelag.store.tables import CueRow, LexiconRow, ReferenceRow
+
+_LEXICON = TypeAdapter(Lexicon)
+
+
+def stage(
+    writing: Writing,
+    lexicon: Lexicon,
+    references: Sequence[int] = (),
+    **columns: Any,
+) -> int:
+    """Write a lexicon that has no name yet, and return its id."""
+    header = _LEXICON.dump_python(replace(lexicon, cues=lexicon.cues[:1]), mode="json")
+    with writing() as session:
+        session.add(row := LexiconRow(header=header, cue_count=len(lexicon.cues), **columns))
+        session.flush()
+    for batch in batches(enumerate(lexicon.cues), lambda _: 0):
+        rows = [_cue_row(row.id, position, cue) for position, cue in batch]
+        with writing() as session:
+            session.connection().execute(insert(CueRow), rows)
+    for ids in batches(references, lambda _: 0):
+        with writing() as session:
+            links = [{"lexicon_id": row.id, "document_id": document_id} for document_id in ids]
+            session.connection().execute(insert(ReferenceRow), links)
+    return row.id
+
+
+def _cue_row(lexicon_id: int, position: int, cue: Cue) -> dict[str, Any]:
+    weight = cue.weights[cue.ideology]
+    return {
+        "lexicon_id": lexicon_id,
+        "position": position,
+        "term": cue.term,
+        "phrase": cue.phrase,
+        "ideology": cue.ideology,
+        "weight": weight,
+        "frequency": cue.frequency,
+        "salience": weight * cue.frequency**0.5,
+        "weights": dict(cue.weights),
+    }
+
+
+def outline(row: LexiconRow) -> Lexicon:
+    """A lexicon with all but its first cue left out: its tree, settings and report card."""
+    return _LEXICON.validate_python(row.header)
+
+
+def load(session: Session, row: LexiconRow) -> Lexicon:
+    """The whole lexicon."""
+    columns = select(CueRow.term, CueRow.phrase, CueRow.weights, CueRow.frequency)
+    found = session.connection().execute(
+        columns.where(CueRow.lexicon_id == row.id).order_by(CueRow.position)
+    )
+    return replace(outline(row), cues=tuple(Cue(*values) for values in found))
+
+
+def cues_at(session: Session, lexicon_id: int, positions: Sequence[int]) -> dict[int, CueRow]:
+    """Some cues, by their positions."""
+    found = {}
+    for wanted in batches(sorted(set(positions)), lambda _: -800):
+        query = select(CueRow).where(CueRow.lexicon_id == lexicon_id, CueRow.position.in_(wanted))
+        found |= {row.position: row for row in session.scalars(query)}
+    return found

@@ -1,0 +1,68 @@
+"""Bringing a database up to date when a process starts."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from sqlalchemy import Connection, inspect
+
+from cuelag.errors import CuelagError
+from cuelag.resources import resource
+from cuelag.store.database import Database
+
+_LOCK = 0x6375656C6167
+
+
+def revisions() -> list[str]:
+    """The migrations in order. Each file's name begins with its number."""
+    return sorted(path.name[:4] for path in (resource("migrations") / "versions").glob("0*.py"))
+
+
+def current_revision(connection: Connection) -> str | None:
+    """The last migration that was applied."""
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+
+
+def migrate(database: Database, target: str | None = None) -> None:
+    """Apply the missing migrations, in one transaction. A SQLite file is copied first."""
+    target = target or revisions()[-1]
+    with database.engine.connect() as connection:
+        found = current_revision(connection)
+    if found == target:
+        return
+    if found and found not in revisions():
+        raise CuelagError(
+            f"The database was written by a newer cuelag (format {found}; this one knows up to "
+            f"{revisions()[-1]}). Upgrade cuelag. Nothing was changed."
+        )
+    from alembic import command  # Slow to import, and seldom needed.
+    from alembic.config import Config
+
+    with database.engine.connect().execution_options(writes=True) as connection:
+        driver = connection.connection.driver_connection
+        if isinstance(driver, sqlite3.Connection):
+            if found:
+                with closing(
+                    sqlite3.connect(Path(f"{database.engine.url.database}.{found}.bak"))
+                ) as copy:
+                    driver.backup(copy)
+            # With foreign keys on, rebuilding a table would delete its children's rows.
+            driver.execute("PRAGMA foreign_keys = OFF")
+        try:
+            with connection.begin():
+                if not database.is_sqlite:
+                    connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_LOCK})")
+                config = Config(attributes={"connection": connection})
+                config.set_main_option(
+                    "script_location", str(resource("migrations")).replace("%", "%%")
+                )
+                command.upgrade(config, target)
+                if (
+                    database.is_sqlite
+                    and connection.exec_driver_sql("PRAGMA foreign_key_check").first()
+                ):
+                    raise CuelagError("The migration would break a reference, and was undone.")
+        finally:
+            connection.invalidate()

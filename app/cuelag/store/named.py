@@ -1,0 +1,37 @@
+"""Finding things by the names that users gave them."""
+
+from typing import TypeVar
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from cuelag.errors import NotFoundError
+from cuelag.store.tables import CorpusRow, HypothesesRow, LexiconRow, RunRow
+
+Named = TypeVar("Named", CorpusRow, LexiconRow, RunRow, HypothesesRow)
+
+NOUNS = {
+    CorpusRow: "corpus",
+    LexiconRow: "lexicon",
+    RunRow: "run",
+    HypothesesRow: "set of hypotheses",
+}
+
+
+def find(session: Session, table: type[Named], name: str) -> Named | None:
+    """The row of that name, if there is one."""
+    if not name.isprintable():  # No name is, and PostgreSQL refuses even to look for a NUL.
+        return None
+    return session.scalar(select(table).where(table.name == name))
+
+
+def get(session: Session, table: type[Named], name: str) -> Named:
+    """The row of that name."""
+    if row := find(session, table, name):
+        return row
+    known = session.scalars(
+        select(table.name).where(table.name.is_not(None)).order_by(table.id.desc()).limit(8)
+    )
+    listing = ", ".join(map(repr, known))
+    hint = f"The latest are {listing}." if listing else "There are none yet."
+    raise NotFoundError(f"There is no {NOUNS[table]} called {name!r}. {hint}")

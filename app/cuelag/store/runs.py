@@ -1,0 +1,157 @@
+"""Runs, to and from their rows. Arrays are packed as little-endian numbers, never pickled."""
+
+import io
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, fields, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from pydantic import TypeAdapter
+from sqlalchemy import Select, insert, select
+from sqlalchemy.orm import Session, undefer
+
+from cuelag.results import CueSequence, DocumentResult, GroupResult, Run, Share
+from cuelag.settings import RunSettings
+from cuelag.store import lexicons
+from cuelag.store.database import Writing, batches
+from cuelag.store.tables import GroupRow, LexiconRow, RunRow, SpeechRow
+
+_SETTINGS = TypeAdapter(RunSettings)
+_SEQUENCE = {"cue": "<i4", "lag": "<i4", "start": "<i4", "end": "<i4", "repeated": "?"}
+
+
+def _record(states: int, paths: int) -> np.dtype[Any]:
+    """What is kept for each cue."""
+    posterior = [("restart", "<f4"), ("probabilities", "<f4", (states,))]
+    return np.dtype([*_SEQUENCE.items(), *posterior, ("best", "u1"), ("sampled", "u1", (paths,))])
+
+
+def stage(writing: Writing, run: Run, document_ids: Sequence[int], **columns: Any) -> int:
+    """Write a run that has no name yet, and return its id."""
+    with writing() as session:
+        row = RunRow(
+            settings=asdict(run.settings),
+            versions=dict(run.versions),
+            notes=list(run.notes),
+            converged=run.converged,
+            group_count=len(run.groups),
+            document_count=len(run.documents),
+            **columns,
+        )
+        session.add(row)
+    groups = map(_group_row, run.groups)
+    speeches = map(_speech_row, run.documents, document_ids)
+    for table, rows, blob in ((GroupRow, groups, "draws"), (SpeechRow, speeches, "cues")):
+        placed = ({"run_id": row.id, "position": at, **values} for at, values in enumerate(rows))
+        for batch in batches(placed, lambda values: len(values[blob])):  # noqa: B023
+            with writing() as session:
+                session.connection().execute(insert(table), batch)
+    return row.id
+
+
+def _group_row(group: GroupResult) -> dict[str, Any]:
+    summary = {
+        f.name: getattr(group, f.name) for f in fields(group) if f.name not in ("key", "draws")
+    }
+    summary["shares"] = [vars(share) for share in group.shares]
+    np.savez(packed := io.BytesIO(), allow_pickle=False, **group.draws)
+    return {"key": dict(group.key), "summary": summary, "draws": packed.getvalue()}
+
+
+def _speech_row(result: DocumentResult, document_id: int) -> dict[str, Any]:
+    cues, paths = result.cues, len(result.sampled_paths)
+    records = np.empty(len(cues.cue), _record(result.probabilities.shape[1], paths))
+    for name in _SEQUENCE:
+        records[name] = getattr(cues, name)
+    records["restart"], records["probabilities"] = result.restart, result.probabilities
+    records["best"], records["sampled"] = result.best_path, result.sampled_paths.T
+    return {
+        "group": result.group,
+        "document_id": document_id,
+        "key": result.id,
+        "word_count": cues.word_count,
+        "cue_count": len(cues.cue),
+        "final_lag": cues.final_lag,
+        "path_count": paths,
+        "shares": [] if result.shares is None else result.shares.tolist(),
+        "cues": records.tobytes(),
+    }
+
+
+def outline(session: Session, row: RunRow) -> Run:
+    """A run without its groups and documents."""
+    lexicon = lexicons.outline(session.get_one(LexiconRow, row.lexicon_id))
+    settings = _SETTINGS.validate_python(row.settings)
+    return Run(settings, lexicon.tree, lexicon.folded, (), (), tuple(row.notes), row.versions)
+
+
+def group_rows(run_id: int) -> Select[Any]:
+    """A query for a run's groups, in order."""
+    return select(GroupRow).filter_by(run_id=run_id).order_by(GroupRow.position)
+
+
+def speech_rows(run_id: int) -> Select[Any]:
+    """A query for a run's documents, in order."""
+    return select(SpeechRow).filter_by(run_id=run_id).order_by(SpeechRow.position)
+
+
+class _Draws(Mapping[str, Any]):
+    """A group's draws, fetched only when asked for. The row's session must still be open."""
+
+    def __init__(self, row: GroupRow) -> None:
+        self._row = row
+
+    @cached_property
+    def _packed(self) -> Any:
+        return np.load(io.BytesIO(self._row.draws), allow_pickle=False)
+
+    def __getitem__(self, name: str) -> Any:
+        return self._packed[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._packed)
+
+    def __len__(self) -> int:
+        return len(self._packed)
+
+
+def group_of(row: GroupRow, draws: bool = False) -> GroupResult:
+    """A group, with or without its draws."""
+    arrays = dict(_Draws(row)) if draws else {}
+    shares = tuple(Share(**share) for share in row.summary["shares"])
+    return GroupResult(**{**row.summary, "shares": shares}, key=row.key, draws=arrays)
+
+
+def speech_of(row: SpeechRow, states: int) -> DocumentResult:
+    """A document's result."""
+    records = np.frombuffer(row.cues, _record(states, row.path_count))
+    arrays = {name: records[name] for name in _SEQUENCE}
+    return DocumentResult(
+        row.key,
+        row.group,
+        CueSequence(**arrays, final_lag=row.final_lag, word_count=row.word_count),
+        np.array(row.shares) if row.shares else None,
+        records["probabilities"],
+        records["restart"],
+        records["best"],
+        records["sampled"].T,
+    )
+
+
+def for_contrasts(session: Session, row: RunRow) -> Run:
+    """A run with its groups, whose draws are fetched only if they are used."""
+    groups = [replace(group_of(g), draws=_Draws(g)) for g in session.scalars(group_rows(row.id))]
+    return replace(outline(session, row), groups=tuple(groups))
+
+
+def load(session: Session, row: RunRow) -> Run:
+    """The whole run."""
+    run = outline(session, row)
+    groups = session.scalars(group_rows(row.id).options(undefer(GroupRow.draws)))
+    speeches = session.scalars(speech_rows(row.id).options(undefer(SpeechRow.cues)))
+    return replace(
+        run,
+        groups=tuple(group_of(group, draws=True) for group in groups),
+        documents=tuple(speech_of(speech, len(run.states)) for speech in speeches),
+    )

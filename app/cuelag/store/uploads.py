@@ -1,0 +1,119 @@
+"""Uploaded files, which wait in SQL so that a worker on any machine can read them."""
+
+import secrets
+from collections.abc import Iterable, Iterator
+from functools import partial
+from tempfile import SpooledTemporaryFile
+from typing import BinaryIO, cast
+
+from sqlalchemy import delete, func, insert, select, update
+from sqlalchemy.orm import Session
+
+from cuelag.errors import InputError, NotFoundError
+from cuelag.readers import Source
+from cuelag.store.clock import Now
+from cuelag.store.database import Database, batches
+from cuelag.store.jobs import ACTIVE
+from cuelag.store.tables import JobRow, UploadChunkRow, UploadFileRow, UploadRow
+
+LIFETIME_SECONDS = 24 * 3600
+_CHUNK_BYTES = 1 << 20
+
+
+def create(session: Session) -> str:
+    """An empty upload."""
+    session.add(row := UploadRow(id=secrets.token_hex(12)))
+    return row.id
+
+
+def totals(session: Session, upload_id: str) -> tuple[int, int]:
+    """How many files and bytes an upload holds."""
+    if not (upload_id.isalnum() and session.get(UploadRow, upload_id)):
+        raise NotFoundError(
+            "These files were already imported, or have expired. Upload them again."
+        )
+    sums = select(func.count(UploadFileRow.size), func.coalesce(func.sum(UploadFileRow.size), 0))
+    count, size = session.execute(sums.where(UploadFileRow.upload_id == upload_id)).one()
+    return count, int(size or 0)
+
+
+def add(database: Database, upload_id: str, files: Iterable[tuple[str, BinaryIO, bool]]) -> None:
+    """Store (name, stream, is the metadata sheet) for each file."""
+    file_id = 0
+    for batch in batches(_pieces(files), lambda piece: len(piece[3])):
+        with database.writing() as session:
+            for name, is_metadata, position, data, size in batch:
+                if position == 0:
+                    values = {
+                        "upload_id": upload_id,
+                        "name": name,
+                        "is_metadata": is_metadata,
+                        "size": size,
+                    }
+                    file_id = session.scalars(
+                        insert(UploadFileRow).returning(UploadFileRow.id), values
+                    ).one()
+                elif size is not None:
+                    session.execute(update(UploadFileRow).filter_by(id=file_id).values(size=size))
+                session.execute(
+                    insert(UploadChunkRow), {"file_id": file_id, "position": position, "data": data}
+                )
+
+
+def add_unreadable(database: Database, upload_id: str, files: list[tuple[str, bool, str]]) -> None:
+    """Record (name, is the metadata sheet, fault) for each file that could not be opened."""
+    with database.writing() as session:
+        session.add_all(
+            UploadFileRow(
+                upload_id=upload_id, name=name, is_metadata=is_metadata, size=0, fault=fault
+            )
+            for name, is_metadata, fault in files
+        )
+
+
+def _pieces(
+    files: Iterable[tuple[str, BinaryIO, bool]],
+) -> Iterator[tuple[str, bool, int, bytes, int | None]]:
+    """Each file's chunks. The last of them carries the file's size."""
+    for name, stream, is_metadata in files:
+        data, position = stream.read(_CHUNK_BYTES), 0
+        while following := stream.read(_CHUNK_BYTES):
+            yield name, is_metadata, position, data, None
+            data, position = following, position + 1
+        yield name, is_metadata, position, data, position * _CHUNK_BYTES + len(data)
+
+
+def sources(database: Database, upload_id: str) -> tuple[list[Source], Source | None]:
+    """The files of documents, in order of their names, and the latest metadata sheet."""
+    with database.reading() as session:
+        totals(session, upload_id)
+        whole = select(UploadFileRow).filter_by(upload_id=upload_id).where(UploadFileRow.size >= 0)
+        rows = session.scalars(whole.order_by(UploadFileRow.id)).all()
+    found = [(row.is_metadata, Source(row.name, partial(_open, database, row))) for row in rows]
+    sheets = [source for is_metadata, source in found if is_metadata]
+    files = [source for is_metadata, source in found if not is_metadata]
+    return sorted(files, key=lambda source: source.name), sheets[-1] if sheets else None
+
+
+def _open(database: Database, row: UploadFileRow) -> BinaryIO:
+    if row.fault:
+        raise InputError(row.fault)
+    stream = SpooledTemporaryFile(16 * _CHUNK_BYTES)  # noqa: SIM115
+    chunks = select(UploadChunkRow.data).filter_by(file_id=row.id).order_by(UploadChunkRow.position)
+    with database.reading() as session:
+        stream.writelines(session.scalars(chunks, execution_options={"yield_per": 8}))
+    stream.seek(0)
+    return cast(BinaryIO, stream)
+
+
+def remove(session: Session, upload_id: str) -> None:
+    """Forget an upload."""
+    session.execute(delete(UploadRow).filter_by(id=upload_id))
+
+
+def expire(session: Session) -> None:
+    """Forget the old uploads that no job is waiting for."""
+    waiting = session.scalars(select(JobRow.parameters).where(JobRow.state.in_(ACTIVE)))
+    needed = [parameters["upload"] for parameters in waiting if parameters.get("upload")]
+    old = UploadRow.created_at < Now() - LIFETIME_SECONDS
+    session.execute(delete(UploadRow).where(old, UploadRow.id.not_in(needed)))

@@ -1,0 +1,1 @@
+"""The web server: pages, charts and the JSON API."""

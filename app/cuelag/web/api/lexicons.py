@@ -1,0 +1,95 @@
+"""Lexicons."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, Form, Response, UploadFile
+
+from cuelag.services import learning, lexicons
+from cuelag.services.imports import pasted
+from cuelag.services.jobs import Job
+from cuelag.services.lexicons import (
+    CueEntry,
+    CueOrder,
+    FoundCues,
+    LexiconDetail,
+    LexiconSummary,
+    Similarity,
+)
+from cuelag.services.requests import LearnRequest
+from cuelag.web.api.paging import Page, Paging
+from cuelag.web.common import TheSite, download, source_of
+
+router = APIRouter(prefix="/lexicons", tags=["lexicons"])
+
+
+@router.post("", status_code=202)
+def learn_lexicon(site: TheSite, body: LearnRequest) -> Job:
+    """Start learning a lexicon from a corpus of labelled documents."""
+    return learning.start_learning(site, body)
+
+
+@router.get("", response_model=Page[LexiconSummary])
+def list_lexicons(site: TheSite, paging: Paging) -> Any:
+    """The lexicons, newest first."""
+    return paging.page(lexicons.list_lexicons(site, paging.window))
+
+
+@router.get("/{name}")
+def get_lexicon(site: TheSite, name: str) -> LexiconDetail:
+    """A lexicon's tree, settings and report card."""
+    return lexicons.get_lexicon(site, name)
+
+
+@router.delete("/{name}", status_code=204)
+def delete_lexicon(site: TheSite, name: str) -> None:
+    """Delete a lexicon that no run uses."""
+    lexicons.delete_lexicon(site, name)
+
+
+@router.post("/{name}/import", status_code=201)
+def import_lexicon(
+    site: TheSite,
+    name: str,
+    file: UploadFile,
+    tree: Annotated[str | None, Form()] = None,
+    language: Annotated[str | None, Form()] = None,
+) -> LexiconDetail:
+    """Make a lexicon from a file. Its `provenance` reports any cues that can never match."""
+    return lexicons.import_lexicon(site, name, source_of(file), tree, language)
+
+
+@router.get("/{name}/export")
+def export_lexicon(site: TheSite, name: str) -> Response:
+    """A lexicon as CSV, which can be imported again with nothing lost."""
+    return download(lexicons.export_lexicon(site, name), f"{name}.csv", "text/csv")
+
+
+@router.get("/{name}/cues", response_model=Page[CueEntry])
+def list_cues(
+    site: TheSite,
+    name: str,
+    paging: Paging,
+    search: str = "",
+    ideology: str = "",
+    order: CueOrder = "salience",
+) -> Any:
+    """A lexicon's cues."""
+    return paging.page(lexicons.list_cues(site, name, search, ideology, order, paging.window))
+
+
+@router.post("/{name}/matches")
+def find_cues(site: TheSite, name: str, text: Annotated[str, Body(embed=True)]) -> FoundCues:
+    """A text as cues and lags."""
+    return lexicons.cues_in(site, name, pasted(text))
+
+
+@router.get("/{name}/similarity")
+def get_similarity(site: TheSite, name: str) -> Similarity:
+    """How alike the ideologies' SAGE vectors are."""
+    return lexicons.similarity(site, name)
+
+
+@router.post("/{name}/comparison", status_code=202)
+def compare_selectors(site: TheSite, name: str) -> Job:
+    """Start the cross-validation of the paper's Figure 2. The lexicon then holds the result."""
+    return learning.start_comparison(site, name)

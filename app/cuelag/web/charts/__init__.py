@@ -1,0 +1,1 @@
+"""Plotly figures, as plain data for the browser to draw."""

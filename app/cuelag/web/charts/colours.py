@@ -1,0 +1,44 @@
+"""One colour for each ideology, everywhere."""
+
+import colorsys
+
+from cuelag.tree import Tree
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart. No hue implies a side.
+_BRANCHES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#b8a900", "#6b5b95")
+_ROOT = "#b5b5b5"
+
+
+def _channels(colour: str) -> list[float]:
+    return [int(colour[at : at + 2], 16) / 255 for at in (1, 3, 5)]
+
+
+def _shade(colour: str, amount: float) -> str:
+    """Lighter for an `amount` above 0, and darker below, with a slight turn of the hue."""
+    hue, light, saturation = colorsys.rgb_to_hls(*_channels(colour))
+    light += amount * (0.9 - light if amount > 0 else light - 0.15)
+    channels = colorsys.hls_to_rgb((hue + 0.04 * amount) % 1, light, saturation)
+    return "#" + "".join(f"{round(255 * channel):02x}" for channel in channels)
+
+
+def colours_of(tree: Tree) -> dict[str, str]:
+    """The tree's own colours. Other branches get the palette's, and children shades of it."""
+    given = dict(tree.colours)
+    colours = {tree.names[0]: given.get(tree.names[0], _ROOT)}
+    for node, (name, parent) in list(enumerate(zip(tree.names, tree.parents, strict=True)))[1:]:
+        siblings = tree.children(parent)
+        rank = siblings.index(node)
+        if parent == 0:
+            fallback = _shade(_BRANCHES[rank % len(_BRANCHES)], rank // len(_BRANCHES) / 8)
+        else:
+            darker = len(siblings) // 2
+            step = rank - darker + (rank >= darker)
+            fallback = _shade(colours[tree.names[parent]], 0.8 * step / (len(siblings) - darker))
+        colours[name] = given.get(name, fallback)
+    return colours
+
+
+def ink_on(colour: str) -> str:
+    """Black or white, whichever is easier to read on a colour."""
+    red, green, blue = (channel**2.2 for channel in _channels(colour))
+    return "#000000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.18 else "#ffffff"

@@ -1,0 +1,32 @@
+"""What routes of both kinds need."""
+
+from collections.abc import Iterable
+from typing import Annotated
+from urllib.parse import quote
+
+from fastapi import Depends, Query, Request
+from fastapi.responses import StreamingResponse
+from starlette.datastructures import UploadFile
+
+from cuelag.readers import Source
+from cuelag.services.site import Site
+
+
+async def _site(request: Request) -> Site:
+    site: Site = request.app.state.site
+    return site
+
+
+TheSite = Annotated[Site, Depends(_site)]
+Offset = Annotated[int, Query(ge=0, lt=2**31, description="How many items to pass over.")]
+
+
+def source_of(upload: UploadFile) -> Source:
+    """An uploaded file, for the readers."""
+    return Source(upload.filename or "upload.txt", lambda: upload.file)
+
+
+def download(content: Iterable[str] | Iterable[bytes], name: str, kind: str) -> StreamingResponse:
+    """A streamed file. Its name is the user's text, and is encoded as such."""
+    disposition = f"attachment; filename*=UTF-8''{quote(name, safe='')}"
+    return StreamingResponse(content, headers={"Content-Disposition": disposition}, media_type=kind)

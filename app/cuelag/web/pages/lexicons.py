@@ -1,0 +1,108 @@
+"""Lexicons: learning one, importing one, and reading one."""
+
+from fastapi import APIRouter, Request, Response
+from starlette.datastructures import UploadFile
+
+from cuelag.errors import InputError
+from cuelag.services import corpora, learning, lexicons
+from cuelag.services.fields import options_of
+from cuelag.services.lexicons import CueOrder
+from cuelag.services.requests import LearnRequest
+from cuelag.services.site import Site
+from cuelag.text.languages import LANGUAGES
+from cuelag.web.common import TheSite, source_of
+from cuelag.web.pages.forms import Paged, Submitted, Typed, attempt, read_settings, typed_text
+from cuelag.web.rendering import go_to, render
+
+router = APIRouter()
+
+
+def _tree(form: Typed) -> str:
+    choice = typed_text(form, "tree")
+    return typed_text(form, "tree_yaml") + "\n" if choice == "own" else choice
+
+
+def _learn_form(
+    request: Request, site: Site, form: Typed, status: int = 200, error: str = ""
+) -> Response:
+    return render(
+        request,
+        "lexicons/learn.html",
+        status,
+        error=error,
+        form=form,
+        corpora=corpora.list_corpora(site).items,
+        options={option.name: option for option in options_of(LearnRequest)},
+    )
+
+
+@router.get("/learn")
+def learn_form(request: Request, site: TheSite) -> Response:
+    return _learn_form(request, site, request.query_params)
+
+
+@router.post("/learn")
+def learn(request: Request, site: TheSite, form: Submitted) -> Response:
+    def submit() -> Response:
+        names = {key: typed_text(form, key).strip() for key in ("name", "corpus")}
+        wanted = read_settings(LearnRequest, form, tree=_tree(form), **names)
+        return go_to("jobs", learning.start_learning(site, wanted).id)
+
+    return attempt(submit, lambda *why: _learn_form(request, site, form, *why))
+
+
+def _import_form(request: Request, form: Typed, status: int = 200, error: str = "") -> Response:
+    return render(
+        request, "lexicons/import.html", status, error=error, form=form, languages=LANGUAGES
+    )
+
+
+@router.get("/import-lexicon")
+def import_form(request: Request) -> Response:
+    return _import_form(request, request.query_params)
+
+
+@router.post("/import-lexicon")
+def import_lexicon(request: Request, site: TheSite, form: Submitted) -> Response:
+    def submit() -> Response:
+        file, name = form.get("file"), typed_text(form, "name").strip()
+        if not (isinstance(file, UploadFile) and file.filename):
+            raise InputError("Choose a file.")
+        lexicons.import_lexicon(
+            site, name, source_of(file), _tree(form), typed_text(form, "language")
+        )
+        return go_to("lexicons", name)
+
+    return attempt(submit, lambda *why: _import_form(request, form, *why))
+
+
+@router.get("/lexicons")
+def list_lexicons(request: Request, site: TheSite, window: Paged) -> Response:
+    found = lexicons.list_lexicons(site, window)
+    return render(request, "lexicons/list.html", lexicons=found, window=window)
+
+
+@router.get("/lexicons/{name}")
+def show(
+    request: Request,
+    site: TheSite,
+    name: str,
+    window: Paged,
+    search: str = "",
+    ideology: str = "",
+    order: CueOrder = "salience",
+) -> Response:
+    return render(
+        request,
+        "lexicons/lexicon.html",
+        lexicon=lexicons.get_lexicon(site, name),
+        cues=lexicons.list_cues(site, name, search, ideology, order, window),
+        form=request.query_params,
+        window=window,
+    )
+
+
+@router.post("/lexicons/{name}/delete")
+def delete(site: TheSite, name: str) -> Response:
+    lexicons.delete_lexicon(site, name)
+    return go_to("lexicons")

@@ -1,0 +1,62 @@
+"""Jinja, and the few helpers that templates have."""
+
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from cuelag.analysis.groups import group_label
+from cuelag.analysis.wording import percent, points, span
+from cuelag.resources import resource
+from cuelag.web.charts.colours import colours_of
+
+
+def url(*parts: object, **query: Any) -> str:
+    """An address on this site. Each part may hold any text; empty parameters are left out."""
+    path = "/" + "/".join(quote(str(part), safe="") for part in parts)
+    wanted = {name: value for name, value in query.items() if value}
+    return f"{path}?{urlencode(wanted, doseq=True)}" if wanted else path
+
+
+def counted(number: int, noun: str) -> str:
+    """ "1 cue" or "2,000 cues"."""
+    plural = noun + ("es" if noun.endswith("ch") else "s")
+    return f"{number:,} {noun if number == 1 else plural}"
+
+
+templates = Environment(
+    loader=FileSystemLoader(resource("templates")),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+templates.globals |= {"url": url, "span": span, "colours_of": colours_of}
+templates.filters |= {
+    "percent": percent,
+    "points": points,
+    "counted": counted,
+    "lookup": lambda key, table: table[key],
+    "group_label": group_label,
+    "thousands": "{:,.0f}".format,
+    "when": lambda moment: f"{moment.day} {moment:%b %Y, %H:%M} UTC",
+}
+
+
+def render(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
+    """A page. Its `here` is this address with some parameters changed."""
+
+    def here(**changes: Any) -> str:
+        query = {name: request.query_params.getlist(name) for name in request.query_params}
+        return url(*request.scope["path"].split("/")[1:], **query | changes)
+
+    section = request.scope["path"].split("/")[1]
+    page = templates.get_template(template).render(here=here, section=section, **values)
+    return HTMLResponse(page, status)
+
+
+def go_to(*parts: object, **query: Any) -> RedirectResponse:
+    """Send the browser on, after a form."""
+    return RedirectResponse(url(*parts, **query), 303)

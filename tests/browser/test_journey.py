@@ -1,0 +1,67 @@
+from dataclasses import replace
+
+from playwright.sync_api import expect
+
+from support import texts
+
+HOSTILE = "<a href=x>=1+1</a>"
+
+
+def upload(page, corpus, documents):
+    page.goto("/upload")
+    page.get_by_label("Corpus").fill(corpus)
+    file = {
+        "name": "texts.jsonl",
+        "mimeType": "text/plain",
+        "buffer": texts.as_jsonl(documents).encode(),
+    }
+    page.get_by_label("Files", exact=True).set_input_files(file)
+    page.get_by_role("button", name="Upload and preview").click()
+    expect(page.get_by_role("cell", name=documents[0].id)).to_be_visible()
+    page.get_by_role("button", name="Import", exact=True).click()
+    page.get_by_role("link", name=f"Open “{corpus}”").click()
+
+
+def test_upload_learn_run_and_read_a_speech(page):
+    upload(page, "books", texts.references())
+    page.get_by_role("link", name="Learn a lexicon from them").click()
+    page.get_by_label("Name", exact=True).fill("learned")
+    page.get_by_role("button", name="Learn").click()
+    page.wait_for_url("**/lexicons/learned")
+    expect(page.get_by_role("row", name="populist").first).to_contain_text("Folded into right")
+
+    renamed = [
+        replace(
+            d, metadata=d.metadata | {"speaker": d.metadata["speaker"].replace("Blue", HOSTILE)}
+        )
+        for d in texts.campaign()
+    ]
+    upload(page, "talks", renamed)
+    page.get_by_role("link", name="Measure these texts").click()
+    page.get_by_label("Name", exact=True).fill("journey")
+    page.get_by_label("Lexicon").first.select_option("learned")
+    page.get_by_role("button", name="Run").click()
+    page.wait_for_url("**/runs/journey")
+    expect(page.locator("#bars .barlayer .point")).to_have_count(3 * 3)
+    expect(page.locator("#bars .annotation").first).to_contain_text(HOSTILE)
+    expect(page.locator("#bars a")).to_have_count(0)
+
+    page.get_by_role("link", name=f"{HOSTILE}, primary").first.click()
+    page.get_by_role("link", name="Blue/primary/0").first.click()
+    expect(page.locator("#text")).to_have_text(renamed[0].text)
+    expect(page.locator("#timeline .legend")).to_contain_text("far-right")
+    cue = page.locator("#text mark", has_text="minimum wage").first
+    cue.click()
+    expect(page.locator("#cue")).to_contain_text("“minimum wage” is cue")
+    page.locator("#timeline .nsewdrag").last.click(position={"x": 400, "y": 10}, force=True)
+    expect(cue).not_to_have_class("chosen")
+    expect(page.locator("mark.chosen")).to_have_count(1)
+
+
+def test_a_refused_form_names_the_cause_and_keeps_what_was_typed(page):
+    upload(page, "unlabelled", texts.campaign())
+    page.get_by_role("link", name="Learn a lexicon from them").click()
+    page.get_by_label("Name", exact=True).fill("doomed")
+    page.get_by_role("button", name="Learn").click()
+    expect(page.get_by_role("alert")).to_contain_text("no column 'ideology'")
+    expect(page.get_by_label("Name", exact=True)).to_have_value("doomed")

@@ -1,0 +1,39 @@
+"""A user's steps, through the services."""
+
+from cuelag.readers import ImportSettings, Source
+from cuelag.services import imports, lexicons, runs
+from cuelag.services.execution import execute
+from cuelag.services.jobs import get_job
+from cuelag.services.requests import RunRequest
+from support import texts
+
+
+def finish(site, job):
+    execute(site, job.id)
+    return get_job(site, job.id)
+
+
+def start_import(site, corpus, files, **settings):
+    sources = [Source.of(name, content) for name, content in files.items()]
+    return imports.import_files(site, corpus, sources, None, ImportSettings(**settings))
+
+
+def import_documents(site, corpus, documents):
+    job = finish(site, start_import(site, corpus, {"texts.jsonl": texts.as_jsonl(documents)}))
+    assert job.state == "succeeded", job.error
+
+
+def stock(site):
+    """A corpus called `talks` and a lexicon called `words`."""
+    import_documents(site, "talks", texts.campaign())
+    lexicons.save_lexicon(site, "words", texts.word_list(), provenance="Invented.")
+
+
+def start_run(site, name="first", **settings):
+    settings = {"corpus": "talks", "lexicon": "words", "by": ("speaker", "epoch")} | settings
+    return runs.start_run(site, RunRequest(name=name, **settings))
+
+
+def make_run(site, name="first", **settings):
+    job = finish(site, start_run(site, name, **settings))
+    assert job.state == "succeeded", job.error

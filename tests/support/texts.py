@@ -1,0 +1,97 @@
+"""Small invented corpora whose right answers are known."""
+
+import json
+
+import numpy as np
+
+from cuelag import Document, Lexicon, Tree
+from cuelag.lexicon.model import LISTED_WEIGHT, Cue
+
+PHRASES = {
+    "left": [
+        "minimum wage",
+        "climate change",
+        "civil rights",
+        "public schools",
+        "working families",
+    ],
+    "right": ["tax relief", "border security", "small government", "free market", "school choice"],
+    "far-right": ["gold standard", "states sovereignty", "federal tyranny"],
+    "center": ["common ground", "bipartisan deal", "practical solutions"],
+}
+NEUTRAL = ["next year", "great country", "good morning", "new plan", "hard work", "town hall"]
+FILLER = ["and", "so", "we", "will", "be", "there", "for", "the", "of", "it", "with", "them"]
+
+
+def speech(rng, mixture, phrases=60, extra=()):
+    """Phrases from ideologies at the given rates, between stop words."""
+    parts = []
+    for name in rng.choice(list(mixture), phrases, p=list(mixture.values())):
+        pool = PHRASES[name] if rng.random() < 0.6 else [*NEUTRAL, *extra]
+        parts += [*rng.choice(FILLER, rng.integers(1, 9)), rng.choice(pool)]
+    return " ".join(parts) + "."
+
+
+def references(authors=8, seed=0):
+    """Each label has several authors. `populist` texts are just like the rest of the right's."""
+    rng = np.random.default_rng(seed)
+    mixtures = {
+        "left": {"left": 0.97, "right": 0.03},
+        "center": {"center": 0.8, "left": 0.1, "right": 0.1},
+        "right": {"right": 0.97, "left": 0.03},
+        "populist": {"right": 0.97, "left": 0.03},
+        "far-right": {"right": 0.5, "far-right": 0.5},
+    }
+    return [
+        Document(
+            f"{label}-{author}-{number}",
+            speech(rng, mixture, 25),
+            {"ideology": label, "author": f"{label} {author}"},
+        )
+        for label, mixture in mixtures.items()
+        for author in range(authors)
+        for number in range(4)
+    ]
+
+
+def campaign(seed=1, speeches=6):
+    """Blue stays on the left. Red is on the right, and moves towards the left for the general."""
+    rng = np.random.default_rng(seed)
+    rates = {("Blue", "primary"): 0.95, ("Red", "primary"): 0.03, ("Red", "general"): 0.3}
+    return [
+        Document(
+            f"{speaker}/{epoch}/{number}",
+            speech(rng, {"left": rate, "right": 1 - rate}),
+            {
+                "speaker": speaker,
+                "epoch": epoch,
+                "date": f"2008-{2 + 7 * (epoch == 'general'):02}-1{number % 10}",
+            },
+        )
+        for (speaker, epoch), rate in rates.items()
+        for number in range(speeches)
+    ]
+
+
+def word_list():
+    from cuelag import TextSettings
+    from cuelag.lexicon.masking import phrase_terms
+
+    tree = Tree.from_nested({"left": None, "right": ["far-right"]})
+    cues = [
+        Cue(term, phrase, {name: LISTED_WEIGHT})
+        for name in tree.names[1:]
+        for term, phrase in zip(
+            phrase_terms(PHRASES[name], TextSettings()), PHRASES[name], strict=True
+        )
+    ]
+    return Lexicon(tree, tuple(cues))
+
+
+WORD_LIST_CSV = "term,ideology\n" + "".join(
+    f"{phrase},{name}\n" for name in ("left", "right") for phrase in PHRASES[name]
+)
+
+
+def as_jsonl(documents):
+    return "".join(json.dumps({"id": d.id, "text": d.text, **d.metadata}) + "\n" for d in documents)

@@ -1,0 +1,101 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from cuelag.cli import main
+from support import texts
+
+
+@pytest.fixture
+def cuelag(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("CUELAG_HOME", str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "talks.jsonl").write_text(texts.as_jsonl(texts.campaign()))
+    (tmp_path / "words.csv").write_text(texts.WORD_LIST_CSV)
+
+    def call(line, *more, status=0):
+        found = main([*line.split(), *more])
+        printed = capsys.readouterr()
+        assert found == status, printed.err
+        return json.loads(printed.out) if "--json" in line else printed.out + printed.err
+
+    return call
+
+
+def test_a_study_from_the_command_line(cuelag, tmp_path):
+    assert "18 imported" in cuelag("import talks talks.jsonl")
+    first = cuelag("documents talks --json")["items"][0]
+    assert (first["id"], first["metadata"]["date"]) == ("Blue/primary/0", "2008-02-10")
+    cuelag("lexicon import words words.csv")
+    (tmp_path / "one.txt").write_text("We need a minimum wage now.")
+    found = cuelag("cues one.txt --lexicon words --json")
+    assert ([(i["lag"], i["start"], i["end"]) for i in found["items"]], found["final_lag"]) == (
+        [(3, 10, 22)],
+        1,
+    )
+
+    cuelag("hypotheses add table-3")
+    assert "Blue     primary  left" in cuelag(
+        "infer first --corpus talks --lexicon words --by speaker,epoch"
+    )
+    assert (
+        cuelag("contrast first left --groups speaker=Blue --versus speaker=Red --json")[
+            "probability"
+        ]
+        == 1
+    )
+    assert (
+        cuelag("contrast first left --groups speaker=Red --versus-share 90% --json")["second"]
+        == 0.9
+    )
+    assert "untestable" in cuelag("hypotheses judge table-3 first")
+    assert "minimum_wage" in cuelag("path first Blue/primary/0")
+
+    assert "used by the run 'first'" in cuelag("delete lexicon words", status=1)
+    cuelag("delete run first")
+    assert cuelag("list runs --json") == {"items": []}
+
+
+def test_learning_and_inspecting_a_lexicon(cuelag, tmp_path):
+    (tmp_path / "books.jsonl").write_text(texts.as_jsonl(texts.references(3)))
+    (tmp_path / "tree.yaml").write_text("left:\nright:\n")
+    cuelag("import books books.jsonl")
+    assert "label 'center', which is not in the tree" in cuelag(
+        "learn bad --corpus books --tree tree.yaml", status=1
+    )
+    assert (
+        cuelag("learn good --corpus books --tree flat --penalty 2 --json")["report"]["penalty"] == 2
+    )
+    assert [item["name"] for item in cuelag("list lexicons --json")["items"]] == ["good"]
+    assert "minimum wage" in cuelag("lexicon cues good --ideology left")
+    assert len(cuelag("lexicon similarity good --json")["cosines"]) == 5
+    assert "wapmi" in cuelag("lexicon compare good")
+    cuelag("lexicon export good good.csv")
+    assert (
+        cuelag("lexicon import copy good.csv --json")["report"]
+        == cuelag("lexicon report good --json")["report"]
+    )
+
+
+def test_an_import_exits_with_one_if_anything_was_refused(cuelag, tmp_path):
+    (tmp_path / "empty.txt").touch()
+    assert "empty.txt" in cuelag("import talks talks.jsonl empty.txt", status=1)
+    assert "18 duplicate" in cuelag("import talks talks.jsonl")
+    assert "no file or folder" in cuelag("import talks missing.txt", status=1)
+
+
+def test_the_server_refuses_to_listen_publicly_with_no_accounts(cuelag):
+    assert "account" in cuelag("serve --host 0.0.0.0", status=1)
+
+
+def test_the_library_loads_no_server():
+    code = (
+        "import sys, cuelag; [getattr(cuelag, name) for name in dir(cuelag)]; print(*sys.modules)"
+    )
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    ).stdout.split()
+    assert "cuelag.inference" in loaded
+    assert not {"fastapi", "celery", "sqlalchemy"} & set(loaded)
