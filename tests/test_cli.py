@@ -44,7 +44,7 @@ def test_a_study_from_the_command_line(cuelag, tmp_path):
         cuelag("contrast first left --groups speaker=Blue --versus speaker=Red --json")[
             "probability"
         ]
-        == 1
+        > 0.99
     )
     assert (
         cuelag("contrast first left --groups speaker=Red --versus-share 90% --json")["second"]

@@ -103,12 +103,17 @@ def test_a_run_that_has_not_converged_says_so():
     assert found.notes[0].startswith("Not converged")
 
 
-def test_repeating_a_phrase_is_no_new_evidence():
-    once = Document("", "minimum wage and the tax relief and the free market")
-    chant = replace(once, text="minimum wage and " * 30 + "the tax relief and the free market")
-    plain, chanted = (infer([d], texts.word_list()).documents[0] for d in (once, chant))
-    assert chanted.cues.repeated.sum() == 29
-    assert chanted.probabilities[-1] == pytest.approx(plain.probabilities[-1], abs=0.1)
+def test_a_chant_is_little_new_evidence_under_a_lexicon_that_expects_repeats(learned):
+    text = "minimum wage and " * 30 + "the tax relief and the free market and border security"
+
+    def left_share(repeat_rate):
+        lexicon = replace(
+            learned, calibration=replace(learned.calibration, repeat_rate=repeat_rate)
+        )
+        return infer([Document("", text)], lexicon).documents[0].shares[1]
+
+    assert learned.calibration.repeat_rate < 0.1  # The invented references repeat only by chance.
+    assert left_share(0.7) < left_share(0.0) - 0.1
 
 
 def test_bad_input_is_named():

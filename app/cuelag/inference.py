@@ -6,12 +6,13 @@ import platform
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from importlib.metadata import version
+from typing import Any
 
 import numpy as np
 
 from cuelag.analysis.groups import split_groups
 from cuelag.analysis.summary import Member, summarise_block, without_cues
-from cuelag.arrays import Flags, bounds_of
+from cuelag.arrays import bounds_of
 from cuelag.clip.chain import Block
 from cuelag.clip.emissions import Anchored, Informed
 from cuelag.clip.sampler import SAMPLER_VERSION, Executor, on_threads, sample
@@ -24,6 +25,7 @@ from cuelag.kernels import in_threads
 from cuelag.lexicon.masking import name_mask
 from cuelag.lexicon.matching import cue_sequences, find_matches
 from cuelag.lexicon.model import Lexicon
+from cuelag.lexicon.repeats import repeat_odds
 from cuelag.lexicon.report import RESTART_RATE, STEP_PRIOR
 from cuelag.progress import Progress, portion, silent
 from cuelag.results import CueSequence, DocumentResult, GroupResult, Run
@@ -148,28 +150,29 @@ def _number(name: object) -> int:
     return int.from_bytes(hashlib.sha256(str(name).encode()).digest()[:8])
 
 
-def _observe(member: Member, settings: RunSettings) -> tuple[Observed, Flags]:
+def _joined(member: Member, name: str) -> Any:
+    return np.concatenate([getattr(sequence, name) for _, _, sequence in member.documents])
+
+
+def _observe(member: Member, settings: RunSettings) -> Observed:
     sequences = [sequence for _, _, sequence in member.documents]
-    bounds = bounds_of([len(sequence.cue) for sequence in sequences])
-    cue, lag, repeated = map(
-        np.concatenate, zip(*((s.cue, s.lag, s.repeated) for s in sequences), strict=True)
-    )
+    bounds, lag = bounds_of([len(sequence.cue) for sequence in sequences]), _joined(member, "lag")
     time = cue_times(bounds, lag, np.array([sequence.final_lag for sequence in sequences]))
-    return Observed(
-        bounds, cue, lag, time if settings.weighting == "time" else np.ones(len(cue))
-    ), repeated
+    weight = time if settings.weighting == "time" else np.ones(len(lag))
+    return Observed(bounds, _joined(member, "cue"), lag, weight)
 
 
 def _block(team: list[Member], lexicon: Lexicon, settings: RunSettings) -> Block:
-    groups, repeated = zip(*(_observe(member, settings) for member in team), strict=True)
+    groups = tuple(_observe(member, settings) for member in team)
     calibration = lexicon.calibration
     step_prior = calibration.step_prior if calibration else STEP_PRIOR
     free_rate = calibration.restart_rate if calibration else RESTART_RATE
     rate = {"clip": free_rate, "mix": 1.0}.get(settings.transitions, 0.0)
     walk = make_walk(lexicon.states, full=settings.transitions == "hmm")
     if settings.emissions == "anchored":
-        anchored = Anchored(lexicon.emissions[groups[0].cue], repeated[0])
-        return Block(walk, groups, anchored, step_prior, rate)
+        cue, repeat_rate = groups[0].cue, calibration.repeat_rate if calibration else 0.0
+        odds = repeat_odds(_joined(team[0], "echo"), lexicon.background[cue], repeat_rate)
+        return Block(walk, groups, Anchored(lexicon.emissions[cue], odds), step_prior, rate)
     sampled = {"step_prior", "restart_rate"} if settings.transitions == "clip" else {"step_prior"}
     emissions = Informed(lexicon.listed, tuple(group.cue for group in groups))
     return Block(walk, groups, emissions, step_prior, rate, frozenset(sampled))

@@ -20,14 +20,15 @@ class CueSequence:
     """A document as cues and lags (paper 3.2). Each array has shape (cues,).
 
     `cue` indexes the lexicon's cues, `lag` counts the words before each, and `start` and `end`
-    are character offsets into the text as imported. A cue is `repeated` soon after another use.
+    are character offsets into the text as imported. `echo` is the fraction of the recent cues
+    that were this one.
     """
 
     cue: NDArray[np.int32]
     lag: NDArray[np.int32]
     start: NDArray[np.int32]
     end: NDArray[np.int32]
-    repeated: NDArray[np.bool_]
+    echo: NDArray[np.float32]
     final_lag: int
     word_count: int
 

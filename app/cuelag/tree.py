@@ -122,8 +122,9 @@ class Tree:
     def to_nested(self, node: int = 0) -> dict[str, object]:
         """The inverse of `from_nested`."""
         below = {k: v for child in self.children(node) for k, v in self.to_nested(child).items()}
-        colour = {"colour": value for name, value in self.colours if name == self.names[node]}
-        return {self.names[node]: colour | below or None}
+        if colour := dict(self.colours).get(self.names[node]):
+            below = {"colour": colour, **below}
+        return {self.names[node]: below or None}
 
     def to_yaml(self) -> str:
         """The inverse of `from_yaml`."""
@@ -157,7 +158,7 @@ class Tree:
 
     def without(self, names: Collection[str]) -> "Tree":
         """The tree with these ideologies, and all below them, cut off."""
-        cut = self.subtrees[[self.index(name) for name in names]].any(axis=0)
+        cut = self.subtrees[[self.index(name) for name in names]].sum(axis=0)
         kept = [node for node in range(len(self)) if not cut[node]]
         parents = [kept.index(self.parents[node]) for node in kept[1:]]
         left = tuple(self.names[node] for node in kept)

@@ -69,7 +69,7 @@ def test_every_verdict(run):
         hypotheses:
           - id: moves
             statements:
-              - {groups: {speaker: Red, epoch: general}, share: left, above: {groups: {epoch: primary}}}
+              - {groups: {speaker: Red, epoch: gen*}, share: left, above: {groups: {epoch: pri*}}}
               - {groups: {speaker: Blue}, share: right, above: {share: left}}
               - {groups: {speaker: Red, epoch: general}, share: left, below: 0.3}
               - {share: populist, below: 0.05}

@@ -40,7 +40,7 @@ def draw_everything(rng, emissions, full, lengths=(7, 5)):
     if paper:
         tied = Informed(LISTED, tuple(group.cue for group in observed))
     else:
-        tied = Anchored(psi[observed[0].cue], observed[0].cue < 0)
+        tied = Anchored(psi[observed[0].cue], observed[0].cue * 0.0)
     sampled = frozenset({"step_prior", "restart_rate"} if paper else ())
     block = Block(walk, observed, tied, alpha, rho, sampled)
     return block, ChainState(tuple(groups), alpha, rho, betas), spoken[0]

@@ -62,11 +62,11 @@ def test_overlaps_breaks_and_wildcards(text, terms, expected):
 
 
 def test_names_are_masked_as_spans_and_never_as_stems():
-    text = "Senator Price, Mr. White and Ann B. Price spoke of gas prices at the White House. Senate prices"
+    text = "Senator Price, Mr. White, Ann B. Price: gas prices, White House, Senate prices"
     terms = ["senat_price", "ann", "white", "ga_price", "white_hous"]
     steps, phrases = read(text, terms, ["Ann Beth Price (GA)", "White, Lee"])
     assert phrases == ["gas prices", "White House", "Senate prices"]
-    assert steps[0] == 10
+    assert steps[0] == 7
 
 
 WORDS = st.lists(st.sampled_from(["x", "y", "z"]), min_size=1, max_size=3)

@@ -49,7 +49,7 @@ def solve_with_lbfgs(counts, design):
 
 def as_counts(dense):
     matrix = sparse.csr_array(dense.T)
-    return Counts(*(part.astype(np.int64) for part in (matrix.indptr, matrix.indices, matrix.data)))
+    return Counts(matrix.indptr.astype(int), matrix.indices.astype(int), matrix.data * 1.0)
 
 
 @pytest.mark.parametrize(("seed", "local_penalty"), [(0, np.inf), (1, 5.0), (2, 1.0)])

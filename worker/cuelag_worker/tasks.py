@@ -13,4 +13,5 @@ def register(site: Site) -> Celery:
         execute(site, job_id)
 
     site.celery.task(name=JOB_TASK, shared=False)(job)
+    site.celery.set_default()  # The pool's threads look tasks up in the default app.
     return site.celery

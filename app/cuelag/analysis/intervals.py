@@ -52,7 +52,7 @@ def _between_speeches(influence: Floats, draws: Floats, rng: np.random.Generator
     values, vectors = np.linalg.eigh(doubt[:, None, None] * spread - np.cov(draws.T))
     roots = (vectors * np.sqrt(np.maximum(values, 0))[:, None]) @ vectors.transpose(0, 2, 1)
     noise = rng.standard_normal((len(doubt), len(draws) // len(doubt), draws.shape[1]))
-    return (noise @ roots).reshape(draws.shape)  # type: ignore[no-any-return]
+    return (noise @ roots).reshape(draws.shape)
 
 
 def _onto_simplex(draws: Floats) -> Floats:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cuelag.analysis.intervals import widen
 from cuelag.analysis.shares import no_shares, summarise, with_root
@@ -57,7 +58,7 @@ def summarise_block(draws: BlockDraws, team: list[Member], lexicon: Lexicon) -> 
     _, rate, *priors = draws.shared.mean(axis=(0, 1), dtype=np.float64).tolist()
     posteriors = [group.posterior / count for group in draws.groups]
     likelihoods = block.emissions.expected([p[:, 1:] for p in posteriors], (priors[0], priors[1]))
-    summaries = []
+    summaries: list[Summary] = []
     for member, observed, group, posterior, likelihood in zip(
         team, block.groups, draws.groups, posteriors, likelihoods, strict=True
     ):
@@ -104,7 +105,7 @@ def _document_shares(bounds: Ints, weight: Floats, probabilities: Floats) -> Flo
 
 
 def _documents(
-    member: Member, shares: Floats, posterior: Floats, paths: Ints
+    member: Member, shares: Floats, posterior: Floats, paths: NDArray[np.uint8]
 ) -> dict[int, DocumentResult]:
     """Cut the group's arrays by document. The first of `paths` is the most probable."""
     probabilities = np.clip(posterior, 0, 1).astype(np.float32)

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cuelag.cli.arguments import (
     Commands,
@@ -13,8 +14,11 @@ from cuelag.cli.arguments import (
     open_site,
 )
 from cuelag.cli.output import carry_out, show, show_json, show_table, warn
-from cuelag.errors import CuelagError
+from cuelag.errors import CuelagError, InputError
 from cuelag.readers import REFUSED, ImportSettings, preview, sources_at
+
+if TYPE_CHECKING:
+    from cuelag.services.editing import Edited
 
 
 def declare(commands: Commands) -> None:
@@ -28,6 +32,11 @@ def declare(commands: Commands) -> None:
     )
     add_settings(parser, ImportSettings)
     add_filter(command(commands, "documents", list_documents, "corpus"))
+    add_filter(parser := command(commands, "edit", edit, "corpus"))
+    parser.add_argument("values", metavar="COLUMN=VALUE", nargs="+", help="The new values.")
+    rule = command(commands, "epochs", epochs, "corpus").add_mutually_exclusive_group(required=True)
+    rule.add_argument("--by", choices=["year", "quarter", "month"], help="A period.")
+    rule.add_argument("--ranges", metavar="FILE", help="A sheet of speaker, epoch, start and end.")
 
 
 def add_filter(parser: ArgumentParser) -> None:
@@ -65,7 +74,12 @@ def import_files(given: Given) -> int:
     if given.json:
         show_json({"job": job, "items": lines})
     elif noted:
-        show_table(["file", "row", "status", "reason"], noted)
+        # Every refusal is shown. Of the other notes, a few are enough to see what happened.
+        refused = [row for row in noted if row[2] in REFUSED]
+        others = [row for row in noted if row[2] not in REFUSED]
+        show_table(["file", "row", "status", "reason"], others[:20] + refused)
+        if others[20:]:
+            warn(f"{len(others[20:]):,} more notes are not shown; --json prints the whole report.")
     if job.state != "succeeded":
         raise CuelagError(job.error or f"The import was {job.state}.")
     warn(
@@ -84,3 +98,26 @@ def list_documents(given: Given) -> None:
     items = corpora.list_documents(site, given.corpus, wanted).items
     rows = ([d.id, d.word_count, *(d.metadata.get(c, "")[:40] for c in columns)] for d in items)
     show(given.json, {"items": items}, ["id", "words", *columns], rows)
+
+
+def edit(given: Given) -> None:
+    """Set metadata on the chosen documents, or on all."""
+    from cuelag.services import corpora, editing
+
+    if not all("=" in pair for pair in given.values):
+        raise InputError("Write each new value as COLUMN=VALUE.")
+    values = dict(pair.split("=", 1) for pair in given.values)
+    wanted = corpora.Filter(given.search, tuple(given.where))
+    _show_edit(given, editing.set_metadata(open_site(), given.corpus, wanted, values))
+
+
+def epochs(given: Given) -> None:
+    """Fill the epoch column from the documents' dates."""
+    from cuelag.services import editing
+
+    ranges = one_file(given.ranges) if given.ranges else None
+    _show_edit(given, editing.set_epochs(open_site(), given.corpus, given.by, ranges))
+
+
+def _show_edit(given: Given, edited: "Edited") -> None:
+    show(given.json, edited, ["chosen", "changed", "left empty"], [list(vars(edited).values())])

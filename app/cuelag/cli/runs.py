@@ -113,10 +113,10 @@ def contrast(given: Given) -> None:
     from cuelag.services import questions
 
     groups = questions.parse_groups(given.groups)
-    second: Quantity | float | str = questions.parse_rival(given.versus_share or "")
-    if not isinstance(second, float):
-        rivals = groups | questions.parse_groups(given.versus)
-        second = Quantity(second or given.share, rivals) if second or given.versus else 0.0
+    rival = questions.parse_rival(given.versus_share or "")
+    second: Quantity | float = rival if isinstance(rival, float) else 0.0
+    if isinstance(rival, str) and (rival or given.versus):
+        second = Quantity(rival or given.share, groups | questions.parse_groups(given.versus))
     found = questions.compare(open_site(), given.run, Quantity(given.share, groups), second)
     header = ["first", "second", "difference", "lower", "upper", "P(difference > 0)", "converged"]
     show(given.json, found, header, [list(vars(found).values())])

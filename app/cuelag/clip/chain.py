@@ -28,7 +28,7 @@ class Block:
     """Groups that share parameters, and so must be sampled together.
 
     Anchored emissions are fixed, so each group is a block. The paper's ψ, α and ρ are shared by a
-    speaker's groups. `sampled` names which of `step_prior` (α) and `restart_rate` (ρ) are not fixed.
+    speaker's groups. `sampled` names those of `step_prior` (α) and `restart_rate` (ρ) that move.
     """
 
     walk: Walk
@@ -108,7 +108,7 @@ def advance(
     # With nothing shared to redraw, the kernel can make all the sweeps up to a kept draw at once.
     alone = isinstance(block.emissions, Anchored)
     batch = 1 if not alone else plan.sweeps if plan.thin == 1 else plan.thin
-    kept: list[list[Record]] = [[] for _ in block.groups]
+    kept: list[list[tuple[Floats, ...]]] = [[] for _ in block.groups]
     posteriors: list[Floats] = [np.zeros(1, np.float32) for _ in block.groups]
     shared = []
     for done in range(0, plan.sweeps, batch):
@@ -125,17 +125,17 @@ def advance(
             if keep:
                 step = min(plan.thin, batch)
                 rows = (part[step - 1 :: step] for part in record[:3])
-                kept[index].append(Record(*rows, np.zeros(0), np.zeros(0)))
+                kept[index].append(tuple(rows))
                 posteriors[index] = posteriors[index] + record.posterior / step
         state = replace(state, groups=tuple(groups))
         if keep:
             values = (state.step_prior, state.restart_rate, *state.emission_priors)
-            shared += [values] * len(kept[0][-1].shares)
+            shared += [values] * len(kept[0][-1][0])
     harvests, groups = [], []
     for observed, group, records, posterior in zip(
         block.groups, state.groups, kept, posteriors, strict=True
     ):
-        logits, gradients, shares, *_ = map(np.concatenate, zip(*records, strict=True))
+        logits, gradients, shares = map(np.concatenate, zip(*records, strict=True))
         harvests.append(Harvest(shares, logits, observed.unpack(posterior)))
         groups.append(replace(group, metric=fit_metric(logits, gradients)) if plan.refit else group)
     return replace(state, groups=tuple(groups)), harvests, np.array(shared)

@@ -24,15 +24,15 @@ def _scaled(likelihood: Floats) -> Floats:
 class Anchored:
     """Emissions that are tied to the lexicon. `table` has shape (cues, states).
 
-    A cue that is `repeated` says nothing new: it is as likely in one state as in another.
+    `repeat_odds` has shape (cues,). An echo is as likely in one state as in another.
     """
 
     table: Floats
-    repeated: Flags
+    repeat_odds: Floats
 
     def at_start(self) -> list[Floats]:
         """The likelihoods, which never change."""
-        return [_scaled(np.where(self.repeated[:, None], 1, self.table))]
+        return [_scaled(self.table + self.repeat_odds[:, None])]
 
     def draw(self, *_: object) -> list[Floats]:
         """There is nothing to draw."""

@@ -20,9 +20,10 @@ from cuelag.clip.walk import make_walk
 from cuelag.kernels import in_threads
 from cuelag.lexicon.drafts import Draft
 from cuelag.lexicon.holdout import MIN_UNITS, Split
-from cuelag.lexicon.matching import lags_of, repeats
+from cuelag.lexicon.matching import lags_of
 from cuelag.lexicon.model import membership
 from cuelag.lexicon.references import References
+from cuelag.lexicon.repeats import echoes, fit_repeat_rate, repeat_odds
 from cuelag.lexicon.report import RESTART_RATE, STEP_PRIOR, Calibration
 from cuelag.progress import Progress
 from cuelag.tree import Tree
@@ -45,6 +46,7 @@ class _HeldOut:
     drafts: Sequence[Draft]
     emissions: list[Floats]
     states: Tree
+    repeat_rate: float
 
     def speaker(self, passages: Ints, per_speech: int) -> Block | None:
         """Passages of one fold, joined into speeches. The emissions are still by node."""
@@ -61,8 +63,9 @@ class _HeldOut:
             return None
         lag, final = lags_of(joined, words[cuts])
         observed = Observed(joined.bounds, joined.cue, lag, cue_times(joined.bounds, lag, final))
-        repeated = repeats(first, joined.cue, owners_of(joined.bounds))
-        emissions = Anchored(self.emissions[fold][joined.cue], repeated)
+        echo = echoes(first, joined.cue, owners_of(joined.bounds))
+        odds = repeat_odds(echo, self.drafts[fold].background[joined.cue], self.repeat_rate)
+        emissions = Anchored(self.emissions[fold][joined.cue], odds)
         return Block(make_walk(self.states), (observed,), emissions, STEP_PRIOR, RESTART_RATE)
 
 
@@ -75,7 +78,9 @@ def calibrate(
     NaN where there are none, and the mean absolute error on mixtures.
     """
     tree = references.tree
-    held = _HeldOut(references, folds, drafts, [d.emissions(tree) for d in drafts], states)
+    emissions = [draft.emissions(tree) for draft in drafts]
+    repeat_rate = _repeat_rate(references, folds, drafts, emissions)
+    held = _HeldOut(references, folds, drafts, emissions, states, repeat_rate)
     rng = np.random.default_rng(0)
     progress(0.0, "Calibrating on held-out texts")
     mixture = _fit_mixture(held)
@@ -94,7 +99,20 @@ def calibrate(
     readings, errors = _reading_errors(held, mixture, rng)
     rows = tuple(map(tuple, mixture.round(6).tolist()))
     shifts = tuple(tuple(map(tuple, replicate)) for replicate in errors.round(4).tolist())
-    return Calibration(rows, round(inflation, 4), shifts), readings, error
+    return Calibration(rows, round(repeat_rate, 4), round(inflation, 4), shifts), readings, error
+
+
+def _repeat_rate(
+    references: References, folds: Split, drafts: Sequence[Draft], emissions: list[Floats]
+) -> float:
+    """How much more held-out texts repeat their cues than their labels can explain."""
+    pairs = []
+    for fold, (draft, table) in enumerate(zip(drafts, emissions, strict=True)):
+        passage = owners_of(draft.matches.bounds)
+        held = folds.fold[passage] == fold
+        cue, node = draft.matches.cue[held], references.passage_node[passage[held]]
+        pairs.append((draft.echo[held], draft.background[cue] * table[cue, node]))
+    return fit_repeat_rate(*map(np.concatenate, zip(*pairs, strict=True)))
 
 
 def _mixed(block: Block, mixture: Floats) -> Block:
@@ -137,10 +155,13 @@ def _fit_mixture(held: _HeldOut) -> Floats:
             chosen = passages[held.folds.fold[passages] == fold]
             use = ranges(draft.matches.bounds[chosen], draft.matches.bounds[chosen + 1])
             speaker = np.repeat(unit[chosen], np.diff(draft.matches.bounds)[chosen])
-            fresh = ~draft.repeated[use]
+            odds = repeat_odds(
+                draft.echo[use], draft.background[draft.matches.cue[use]], held.repeat_rate
+            )
+            fresh = 1 / (1 + odds)
             # A prolific author counts for more than a terse one, but not in proportion.
-            weight = (np.bincount(speaker[fresh])[speaker[fresh]] + 300.0) ** -0.5
-            by_cue = np.bincount(draft.matches.cue[use][fresh], weight, len(draft.terms))
+            weight = fresh / np.sqrt(np.bincount(speaker, fresh)[speaker] + 300)
+            by_cue = np.bincount(draft.matches.cue[use], weight, len(draft.terms))
             tables.append(held.emissions[fold][by_cue > 0])
             weights.append(by_cue[by_cue > 0])
         table, weight = np.concatenate(tables), np.concatenate(weights)
@@ -152,7 +173,7 @@ def _fit_mixture(held: _HeldOut) -> Floats:
         # A state that was only a blend of other branches could not be told from them in any text.
         inside = row @ own_branch[state]
         pull = max(_MIN_OWN_BRANCH - inside, 0) / max(1 - inside, 1e-9)
-        return (1 - pull) * row + pull * own  # type: ignore[no-any-return]
+        return (1 - pull) * row + pull * own
 
     return np.array(list(in_threads(lambda pair: fit(*pair), enumerate(_passages_of(held)))))
 

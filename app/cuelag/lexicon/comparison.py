@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 from scipy import sparse, special
 
-from cuelag.arrays import Flags, Ints
+from cuelag.arrays import Flags, Floats, Ints
 from cuelag.documents import Document
 from cuelag.errors import InputError
 from cuelag.kernels import in_threads
@@ -34,7 +35,7 @@ def naive_bayes(training: sparse.csr_array, labels: Ints, held_out: sparse.csr_a
     classes, codes, sizes = np.unique(labels, return_inverse=True, return_counts=True)
     counts = training.T @ np.eye(len(classes))[codes] + 1
     scores = held_out @ np.log(counts / counts.sum(axis=0)) + np.log(sizes)
-    return classes[scores.argmax(axis=1)]  # type: ignore[no-any-return]
+    return classes[scores.argmax(axis=1)]
 
 
 def compare_selectors(
@@ -95,9 +96,10 @@ def _fold(
     counts = candidates.counts(training[references.passage_document], with_repeats=True)
     everything = candidates.counts(np.ones(len(references.passage_document), np.bool_), True)
     matrix, results = as_matrix(everything, len(fold_of)), []
-    starts = {}
+    starts: dict[Selector, Floats] = {}
     for penalty in penalties:
-        chosen: dict[Selector, Flags] = {}
+        chosen: dict[Selector, Any] = {}
+        selector: Selector
         for selector in ("sage", "sage-no-topics"):
             design = sage_design(references, counts, penalty, True, topics=selector == "sage")
             starts[selector] = fit_sage(counts, design, 0.3, starts.get(selector)).effects

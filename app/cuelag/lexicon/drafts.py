@@ -1,15 +1,17 @@
 """A lexicon as arrays, fitted to some of the reference passages."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
 from cuelag.arrays import Flags, Floats, Ints, owners_of
-from cuelag.lexicon.matching import Matches, find_matches, repeats
+from cuelag.lexicon.matching import Matches, find_matches
 from cuelag.lexicon.model import relative_emissions
 from cuelag.lexicon.redundancy import bounded, strengths
 from cuelag.lexicon.references import Candidates, References
+from cuelag.lexicon.repeats import echoes, freshness
 from cuelag.tree import Tree
 
 
@@ -17,14 +19,21 @@ from cuelag.tree import Tree
 class Draft:
     """`terms` index the candidates. `effects` has shape (cues, nodes) and `frequency` (cues,).
 
-    `matches` are the cues in every passage, training or not, and `repeated` marks their repeats.
+    `matches` are the cues in every passage, training or not. `echo` and `fresh` are as in
+    `repeats`, with an entry for each match.
     """
 
     terms: Ints
     effects: Floats
     frequency: Floats
     matches: Matches
-    repeated: Flags
+    echo: Floats
+    fresh: Floats
+
+    @cached_property
+    def background(self) -> Floats:
+        """Shape (cues,): each cue's probability, whatever the ideology."""
+        return self.frequency / self.frequency.sum()
 
     def emissions(self, tree: Tree) -> Floats:
         """Shape (cues, nodes): ψ over the background."""
@@ -37,11 +46,12 @@ def make_draft(candidates: Candidates, effects: Floats, training: Flags, discoun
     effects = effects * (np.arange(len(references.tree)) > 0)
     terms = np.flatnonzero((effects > 0).any(axis=1))
     found = find_matches(references.tokens, [candidates.names[t] for t in terms], references.masked)
-    repeated = repeats(found.first, found.cue, owners_of(found.bounds))
+    echo = echoes(found.first, found.cue, owners_of(found.bounds))
+    fresh = freshness(echo, found.cue)
     found = replace(found, bounds=np.searchsorted(found.first, references.passage_bounds))
     passage = owners_of(found.bounds)
-    frequency = np.bincount(found.cue[training[passage] & ~repeated], minlength=len(terms)) + 0.5
-    draft = Draft(terms, effects[terms], frequency, found, repeated)
+    frequency = np.bincount(found.cue, fresh * training[passage], len(terms)) + 0.5
+    draft = Draft(terms, effects[terms], frequency, found, echo, fresh)
     used = training & (np.diff(found.bounds) > 0) & (references.passage_node > 0)
     if not (discount and used.any()):
         return draft

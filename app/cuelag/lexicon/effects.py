@@ -15,7 +15,7 @@ CONTROL_PENALTY = 10.0
 def as_matrix(counts: Counts, documents: int) -> sparse.csr_array:
     """Shape (terms, documents)."""
     shape = (len(counts.bounds) - 1, documents)
-    return sparse.csr_array((counts.count.astype(float), counts.document, counts.bounds), shape)
+    return sparse.csr_array((counts.uses.astype(float), counts.document, counts.bounds), shape)
 
 
 def sage_design(
@@ -81,7 +81,7 @@ def ranked_effects(references: References, counts: Counts, weighted: bool, size:
     """Shape (terms, nodes): the `size` best terms, each listed under its best label."""
     scores = information(references, counts, weighted)[:, 1:]
     best = scores.max(axis=1)
-    uses = np.bincount(owners_of(counts.bounds), counts.count, len(best))
+    uses = np.bincount(owners_of(counts.bounds), counts.uses, len(best))
     chosen = np.lexsort((-uses, -best.round(12)))[:size]
     chosen = chosen[best[chosen] > 0]
     effects = np.zeros((len(best), len(references.tree)))

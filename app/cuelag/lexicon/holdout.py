@@ -14,7 +14,7 @@ from cuelag.lexicon.report import HeldOutUnit
 
 FOLDS = 5
 MIN_UNITS = 3
-MIN_AUC = 0.7
+MIN_AUC = 0.8
 MAX_P_VALUE = 0.01
 
 
@@ -62,27 +62,29 @@ def split(references: References) -> Split:
     return Split(kind, unit, np.argsort(order)[unit] % FOLDS)
 
 
-def evidence(references: References, folds: Split, drafts: Sequence[Draft]) -> tuple[Floats, Ints]:
+def evidence(
+    references: References, folds: Split, drafts: Sequence[Draft]
+) -> tuple[Floats, Floats]:
     """Each passage's log odds for each node against the rest of its parent's subtree.
 
     Every passage is read by the draft that did not see it. Returns shapes (passages, nodes) and,
     for the number of cues, (passages,).
     """
     tree, passages = references.tree, len(folds.fold)
-    odds, cues = np.zeros((passages, len(tree))), np.zeros(passages, np.int64)
+    odds, cues = np.zeros((passages, len(tree))), np.zeros(passages)
     for fold, draft in enumerate(drafts):
         emissions = draft.emissions(tree)
         own, rest = (pooled(emissions, references, s) for s in (tree.subtrees, _rivals(references)))
         passage = owners_of(draft.matches.bounds)
-        held = (folds.fold[passage] == fold) & ~draft.repeated
-        passage, cue = passage[held], draft.matches.cue[held]
-        cues += np.bincount(passage, minlength=passages)
+        held = folds.fold[passage] == fold
+        passage, cue, fresh = passage[held], draft.matches.cue[held], draft.fresh[held]
+        cues += np.bincount(passage, fresh, passages)
         for node, ratios in enumerate(np.log(own / rest).T):
-            odds[:, node] += np.bincount(passage, ratios[cue], passages)
+            odds[:, node] += np.bincount(passage, ratios[cue] * fresh, passages)
     return odds, cues
 
 
-def passage_auc(references: References, odds: Floats, cues: Ints) -> float:
+def passage_auc(references: References, odds: Floats, cues: Floats) -> float:
     """How well single passages are placed in their branch: the criterion for λ."""
     tree, node = references.tree, references.passage_node
     tops = tree.children(0)
@@ -91,7 +93,9 @@ def passage_auc(references: References, odds: Floats, cues: Ints) -> float:
     return float(np.average(aucs, weights=tree.subtrees[tops][:, node].sum(axis=1)))
 
 
-def separations(references: References, folds: Split, odds: Floats, cues: Ints) -> list[Separation]:
+def separations(
+    references: References, folds: Split, odds: Floats, cues: Floats
+) -> list[Separation]:
     """For each node, a Mann-Whitney test of its held-out units against their rivals."""
     tree, rivals, found = references.tree, _rivals(references), []
     for node in range(len(tree)):

@@ -44,8 +44,8 @@ class _Fitter:
 
     def fit(self, penalty: float, tolerance: float = 0.1, progress: Progress = silent) -> Draft:
         references, method = self.candidates.references, self.settings.method
-        if not len(self.counts.count):
-            effects = np.zeros((len(self.candidates.uses), len(references.tree)))
+        if not len(self.counts.uses):
+            effects: Floats = np.zeros((len(self.candidates.uses), len(references.tree)))
         elif method in PENALTIES:
             design = sage_design(references, self.counts, penalty, method == "sage-paper")
             self.start = fit_sage(self.counts, design, tolerance, self.start, progress).effects
@@ -200,7 +200,7 @@ def _cues(documents: Sequence[Document], candidates: Candidates, draft: Draft) -
     spans = np.stack([owner, tokens.start[first], tokens.end[last]], axis=2).tolist()
     cues = []
     for term, places, effects, frequency in zip(
-        draft.terms, spans, draft.effects.tolist(), draft.frequency.tolist(), strict=True
+        draft.terms, spans, draft.effects.tolist(), draft.frequency.round(1).tolist(), strict=True
     ):
         spellings = Counter(" ".join(documents[d].text[a:b].split()) for d, a, b in places)
         weights = {name: float(f"{w:.6g}") for name, w in zip(names, effects, strict=True) if w}

@@ -9,10 +9,9 @@ import numpy as np
 
 from cuelag.arrays import Flags, Ints, bounds_of, owners_of
 from cuelag.kernels import kernel
+from cuelag.lexicon.repeats import echoes
 from cuelag.results import CueSequence
 from cuelag.text.tokens import Tokens, Vocabulary
-
-REPEAT_WINDOW = 2000
 
 
 @dataclass(frozen=True)
@@ -70,37 +69,15 @@ def lags_of(matches: Matches, words: Ints) -> tuple[Ints, Ints]:
     return np.maximum(matches.first - previous, 0), final
 
 
-def repeats(place: Ints, cue: Ints, document: Ints) -> Flags:
-    """Which uses come within `REPEAT_WINDOW` words of a counted use of their cue.
-
-    Uses of one cue must be in order of `place`, their position in words.
-    """
-    return _repeats(place.astype(np.int64), cue.astype(np.int64), document.astype(np.int64))
-
-
-@kernel
-def _repeats(place: Ints, cue: Ints, document: Ints) -> Flags:
-    repeated = np.zeros(len(cue), np.bool_)
-    counted = np.full(cue.max() + 1 if len(cue) else 0, -1)
-    for use in range(len(cue)):
-        last = counted[cue[use]]
-        near = last >= 0 and place[use] - place[last] < REPEAT_WINDOW
-        if near and document[use] == document[last]:
-            repeated[use] = True
-        else:
-            counted[cue[use]] = use
-    return repeated
-
-
 def cue_sequences(matches: Matches, tokens: Tokens) -> list[CueSequence]:
     """Each document's cues and lags, with their character offsets."""
     lag, final = lags_of(matches, tokens.bounds)
     columns = (matches.cue, lag, tokens.start[matches.first], tokens.end[matches.last - 1])
     cue, lag, start, end = (column.astype(np.int32) for column in columns)
-    repeated = repeats(matches.first, matches.cue, owners_of(matches.bounds))
+    echo = echoes(matches.first, matches.cue, owners_of(matches.bounds))
     bounds, words = matches.bounds.tolist(), np.diff(tokens.bounds).tolist()
     return [
-        CueSequence(cue[a:b], lag[a:b], start[a:b], end[a:b], repeated[a:b], final_lag, word_count)
+        CueSequence(cue[a:b], lag[a:b], start[a:b], end[a:b], echo[a:b], final_lag, word_count)
         for a, b, final_lag, word_count in zip(
             bounds, bounds[1:], final.tolist(), words, strict=False
         )

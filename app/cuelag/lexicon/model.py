@@ -77,6 +77,12 @@ class Lexicon:
         return effects
 
     @cached_property
+    def background(self) -> Floats:
+        """Shape (cues,): each cue's probability, whatever the ideology."""
+        frequency = np.array([cue.frequency for cue in self.cues])
+        return frequency / (frequency.sum() or 1.0)
+
+    @cached_property
     def listed(self) -> Flags:
         """Shape (cues, states − 1): the paper's L(i), for each state below the root."""
         listed: Flags = (self.effects > 0) @ membership(self.tree, self.states).T
@@ -85,8 +91,7 @@ class Lexicon:
     @cached_property
     def emissions(self) -> Floats:
         """Shape (cues, states − 1): the anchored ψ of each state, over the background."""
-        frequency = np.array([cue.frequency for cue in self.cues])
-        by_node = relative_emissions(self.tree, self.effects, frequency)
+        by_node = relative_emissions(self.tree, self.effects, self.background)
         if self.calibration is None:
             members = membership(self.tree, self.states)
             return by_node @ (members / members.sum(axis=1, keepdims=True)).T

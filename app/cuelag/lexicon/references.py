@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from cuelag.arrays import Flags, Ints, bounds_of, owners_of
+from cuelag.arrays import Flags, Floats, Ints, bounds_of, owners_of
 from cuelag.documents import Document, column_values, first_column
 from cuelag.errors import InputError
 from cuelag.lexicon.masking import covered, name_mask, phrase_terms
-from cuelag.lexicon.matching import repeats
+from cuelag.lexicon.repeats import echoes, freshness
 from cuelag.lexicon.terms import Counts, Uses, find_terms
 from cuelag.progress import Progress
 from cuelag.settings import LearnSettings, TextSettings
@@ -64,14 +64,14 @@ class References:
 
 @dataclass(frozen=True)
 class Candidates:
-    """The terms that could become cues. `term`, `passage` and `repeated` have shape (uses,)."""
+    """The terms that could become cues. `term`, `passage` and `fresh` have shape (uses,)."""
 
     references: References
     uses: Uses
     names: list[str]
     term: Ints
     passage: Ints
-    repeated: Flags
+    fresh: Floats
     min_uses: int
     min_owners: int
 
@@ -82,15 +82,14 @@ class Candidates:
         term, document = self.term[kept], self.references.passage_document[self.passage[kept]]
         cell = term.astype(np.int64) * documents + document
         starts = np.flatnonzero(np.diff(cell, prepend=-1))
-        count = np.diff(
-            bounds_of(with_repeats | ~self.repeated[kept])[np.append(starts, len(cell))]
-        )
+        weight = np.ones(len(term)) if with_repeats else self.fresh[kept]
+        count = np.bincount(owners_of(np.append(starts, len(cell))), weight).astype(np.float64)
         common = np.bincount(term, minlength=len(self.uses)) >= self.min_uses
         term, document = term[starts].astype(np.int64), document[starts]
         pairs = np.sort(term * documents + owner[document])
         spread = pairs[np.diff(pairs, prepend=-1) > 0] // documents
         common &= np.bincount(spread, minlength=len(self.uses)) >= self.min_owners
-        kept = common[term] & (count > 0)
+        kept = common[term]
         bounds = bounds_of(np.bincount(term[kept], minlength=len(self.uses)))
         return Counts(bounds, document[kept], count[kept])
 
@@ -138,7 +137,7 @@ def labelled(
                 f"Its ideologies are {', '.join(tree.names[1:])}. Correct the label, or choose "
                 "the flat tree or one of your own."
             )
-    used = tree.subtrees[:, [tree.index(label) for label in set(labels) - {""}]].any(axis=1)
+    used = tree.subtrees[:, [tree.index(label) for label in set(labels) - {""}]].sum(axis=1)
     empty = [tree.names[top] for top in tree.children(0) if not used[top]]
     if len(tree.children(0)) - len(empty) < 2:
         raise InputError(
@@ -171,8 +170,10 @@ def find_candidates(references: References, lengths: tuple[int, ...], paper: boo
         ]
     term = owners_of(uses.bounds).astype(np.int32)
     passage = (np.searchsorted(references.passage_bounds, uses.token, "right") - 1).astype(np.int32)
-    repeated = repeats(uses.token, term, references.passage_document[passage])
-    return Candidates(references, uses, names, term, passage, repeated, min_uses, min_owners)
+    order, fresh = np.argsort(uses.token, kind="stable"), np.empty(len(term), np.float32)
+    echo = echoes(uses.token[order], term[order], references.passage_document[passage[order]])
+    fresh[order] = freshness(echo, term[order])
+    return Candidates(references, uses, names, term, passage, fresh, min_uses, min_owners)
 
 
 def _codes(values: list[str]) -> Ints:

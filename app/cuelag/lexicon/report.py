@@ -51,12 +51,14 @@ class ReportCard:
 class Calibration:
     """How the lexicon reads texts that it was not learned from. States exclude the root.
 
-    `mixture` (states, nodes) makes each state's emissions from the nodes' own. `inflation` widens
+    `mixture` (states, nodes) makes each state's emissions from the nodes' own.
+    `repeat_rate` is the chance that a cue only echoes a recent one. `inflation` widens
     the posterior to the errors seen on held-out mixtures. `errors` (replicates, states, states)
     is how the reading of each state moves when the reference authors are resampled.
     """
 
     mixture: tuple[tuple[float, ...], ...]
+    repeat_rate: float
     inflation: float
     errors: tuple[tuple[tuple[float, ...], ...], ...]
     step_prior: float = STEP_PRIOR

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cuelag.arrays import Floats, Ints, bounds_of
+from cuelag.arrays import Floats, Ints, bounds_of, owners_of
 from cuelag.errors import CuelagError
 from cuelag.kernels import in_threads, kernel
 from cuelag.lexicon.descent import Problem, descend, kkt_residual, linear_part, unit_factors
@@ -96,9 +96,9 @@ def fit_sage(
     """Maximise the paper's objective. `start` may hold the effects of a similar fit."""
     layout = _lay_out(design)
     terms = len(counts.bounds) - 1
-    totals = np.diff(bounds_of(counts.count)[counts.bounds])
+    totals = np.bincount(owners_of(counts.bounds), counts.uses, terms)
     background = totals / totals.sum()
-    lengths = np.bincount(counts.document, counts.count, len(design.author))
+    lengths = np.bincount(counts.document, counts.uses, len(design.author))
     effects = np.zeros((terms, len(design.penalties))) if start is None else start.copy()
     # Blocks are fixed, so that sums, and with them the result, do not depend on the threads.
     blocks = [np.flatnonzero(totals)[first::_BLOCKS].copy() for first in range(_BLOCKS)]
@@ -109,7 +109,8 @@ def fit_sage(
         shared = (counts, background, layout, mass, effects)
         return _improve(blocks[block], local[block], *shared, tolerance, goal)
 
-    log_normaliser, exact, goal, first = np.zeros(len(lengths)), False, 0.1, 0.0
+    log_normaliser: Floats = np.zeros(len(lengths))
+    exact, goal, first = False, 0.1, 0.0
     history: list[tuple[Floats, Floats]] = []
     for _ in range(_MAX_ROUNDS):
         mass = _masses(lengths / np.exp(log_normaliser), layout)
@@ -157,8 +158,8 @@ def _lay_out(design: Design) -> _Layout:
 
 
 def _masses(document: Floats, layout: _Layout) -> _Mass:
-    owner = np.bincount(layout.owner, document)
-    return _Mass(document, np.bincount(layout.cell, document), owner, np.argsort(-owner))
+    cell, owner = (np.bincount(part, document) * 1.0 for part in (layout.cell, layout.owner))
+    return _Mass(document, cell, owner, np.argsort(-owner))
 
 
 @kernel
@@ -189,7 +190,7 @@ def _improve(
         used = counts.document[counts.bounds[term] : counts.bounds[term + 1]]
         active = local.where[local.bounds[index] : local.bounds[index + 1]]
         for at in range(len(used)):
-            count[used[at]] = counts.count[counts.bounds[term] + at]
+            count[used[at]] = counts.uses[counts.bounds[term] + at]
         for at in range(len(active)):
             held[active[at]] = local.value[local.bounds[index] + at]
         factors = unit_factors(layout.cell_attributes, effects[term])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cuelag.arrays import Flags, Ints, bounds_of
+from cuelag.arrays import Flags, Floats, Ints, bounds_of
 from cuelag.kernels import kernel
 from cuelag.text.tokens import Tokens
 
@@ -32,7 +32,7 @@ class Counts(NamedTuple):
 
     bounds: Ints
     document: Ints
-    count: Ints
+    uses: Floats
 
 
 def find_terms(tokens: Tokens, usable: Flags, lengths: tuple[int, ...], min_uses: int) -> Uses:

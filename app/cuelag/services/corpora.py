@@ -53,7 +53,7 @@ class Filter:
 
 def _view(row: CorpusRow) -> Corpus:
     shown = {name: getattr(row, name) for name in Corpus.model_fields}
-    return Corpus(**shown | {"created_at": moment(row.created_at)})
+    return Corpus.model_validate(shown | {"created_at": moment(row.created_at)})
 
 
 def document_view(row: DocumentRow, text: str) -> StoredDocument:
@@ -96,7 +96,7 @@ def delete_corpus(site: Site, name: str) -> None:
         discard_unused_texts(session)
 
 
-def refuse_if_run(session: Session, runs: Select[Any], what: str) -> None:
+def refuse_if_run(session: Session, runs: Select[*tuple[Any, ...]], what: str) -> None:
     """What a run uses cannot be deleted under it."""
     if names := session.scalars(runs.distinct().limit(5)).all():
         listed = ", ".join(map(repr, names))
@@ -115,7 +115,7 @@ def check_columns(corpus: CorpusRow, *columns: str | None) -> None:
             )
 
 
-def chosen(corpus: CorpusRow, wanted: Filter) -> Select[Any]:
+def chosen(corpus: CorpusRow, wanted: Filter) -> Select[*tuple[Any, ...]]:
     """A query for the current revisions that pass a filter."""
     query = documents.current(corpus.id)
     if "\0" in wanted.search + "".join(wanted.where):

@@ -95,7 +95,7 @@ class _Ledger:
         self.next_position = max((row.position for row in self.held.values()), default=-1) + 1
 
     def place(self, entry: Entry) -> tuple[Entry, tuple[Document, int, int] | None]:
-        """The entry as it will be reported and, if it is to be stored, its position and revision."""
+        """The entry to report and, if it is to be stored, its position and revision."""
         if not (new := entry.document):
             return entry, None
         digest, old = documents.digest_of(new.text), self.held.get(new.id)
@@ -107,6 +107,12 @@ class _Ledger:
         # Columns that were added since, such as epochs, are not the file's to remove.
         merged = replace(new, metadata=old.fields | {k: v for k, v in new.metadata.items() if v})
         same = merged.metadata == old.fields and list(map(list, new.left_out)) == old.left_out
+        only_adds = all(
+            merged.metadata[name] == value for name, value in old.fields.items() if value
+        )
+        if old.digest == digest and only_adds and merged.metadata != old.fields:
+            entry = replace(entry, reason="The stored text gained this metadata.")
+            return entry, (merged, old.position, old.revision + 1)
         if old.digest == digest and (same or not self.replacing):
             hint = (
                 "" if same else " Its metadata or turns differ: ask to replace it to update them."

@@ -44,7 +44,7 @@ def _view(row: JobRow, now: float) -> Job:
     if row.state == "running" and row.started_at and row.progress > 0.05:
         left = round((now - row.started_at) * (1 - row.progress) / row.progress)
     shown = {name: getattr(row, name) for name in Job.model_fields if hasattr(row, name)}
-    return Job(**shown | {"seconds_left": left, "created_at": moment(row.created_at)})
+    return Job.model_validate(shown | {"seconds_left": left, "created_at": moment(row.created_at)})
 
 
 def job_row(session: Session, job_id: int) -> JobRow:
@@ -110,11 +110,7 @@ def delete_job(site: Site, job_id: int) -> None:
         if row.state in jobs.ACTIVE:
             raise ConflictError(f"Job {job_id} is {row.state}. Cancel it first.")
         session.delete(row)
-        waiting = session.scalars(select(JobRow.parameters).where(JobRow.state.in_(jobs.ACTIVE)))
-        if (upload := row.parameters.get("upload")) not in [
-            None,
-            *(p.get("upload") for p in waiting),
-        ]:
+        if (upload := row.parameters.get("upload")) and upload not in uploads.awaited(session):
             uploads.remove(session, upload)
 
 

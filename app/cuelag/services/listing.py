@@ -31,7 +31,10 @@ class Listing(Generic[T]):
 
 
 def listing(
-    session: Session, query: Select[Any], window: Window, view: Callable[[Row[Any]], T]
+    session: Session,
+    query: Select[*tuple[Any, ...]],
+    window: Window,
+    view: Callable[[Row[*tuple[Any, ...]]], T],
 ) -> Listing[T]:
     """A window on the rows of a query."""
     more = None if window.limit is None else window.limit + 1

@@ -47,7 +47,7 @@ def parse(kind: type[T], values: Any) -> T:
 
 def parse_json(kind: type[T], text: str) -> T:
     """As `parse`, from JSON."""
-    return parse(kind, parse(Json[Any], text))  # type: ignore[arg-type]
+    return parse(kind, parse(Json, text))
 
 
 def settings_in(request: S, kind: type[S]) -> dict[str, Any]:

@@ -116,7 +116,7 @@ def infer_job(lease: Lease) -> None:
         session.execute(update(RunRow).filter_by(id=staged).values(name=lease.target, job_id=None))
 
 
-def _with_names() -> Select[Any]:
+def _with_names() -> Select[*tuple[Any, ...]]:
     return select(RunRow, CorpusRow.name, LexiconRow.name).join(CorpusRow).join(LexiconRow)
 
 

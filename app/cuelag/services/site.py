@@ -26,7 +26,7 @@ class Site:
     def __init__(self, config: Config | None = None, foreground: bool = False) -> None:
         self.config = config or read_config()
         self.foreground = foreground
-        address = self.config.database_url
+        address: str | URL = self.config.database_url or ""
         try:
             if not address:
                 home = self.config.home.expanduser().resolve()
@@ -43,7 +43,9 @@ class Site:
         """Messages are only hints, so they are acknowledged early and leave no results."""
         from celery import Celery  # Slow to import, and commands never need it.
 
-        app = Celery("cuelag", broker=self.config.broker_url or "memory://", set_as_current=False)
+        app = Celery(
+            "cuelag", broker=self.config.broker_url or "memory://localhost/", set_as_current=False
+        )
         polling = {} if self.config.broker_url else {"polling_interval": 0.05}
         app.conf.update(
             task_default_queue="cuelag",

@@ -33,7 +33,7 @@ class PathStep(BaseModel):
     """A cue in a speech. `state` is its ideology on the most probable path.
 
     `lag` counts the words before it, and `restart` is the chance of a restart there. A `repeated`
-    cue takes time, but under anchored emissions it is no new evidence.
+    cue was used shortly before, and a learned lexicon counts it for less.
     """
 
     term: str
@@ -83,7 +83,7 @@ def path_view(
 ) -> Path:
     """A document's result in words. `cues` holds at least the cues that occur in it."""
     found, names = result.cues, states.names
-    columns = (found.cue, found.lag, found.start, found.end, found.repeated, result.best_path)
+    columns = (found.cue, found.lag, found.start, found.end, found.echo > 0, result.best_path)
     chances = (result.restart.astype(float).round(5), result.probabilities.astype(float).round(7))
     steps = [
         PathStep(

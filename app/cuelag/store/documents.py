@@ -16,21 +16,23 @@ def digest_of(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
-def current(corpus_id: int, *columns: Any) -> Select[Any]:
+def current(corpus_id: int, *columns: Any) -> Select[*tuple[Any, ...]]:
     """A query for the current revisions in a corpus, in order."""
     chosen = select(*(columns or [DocumentRow])).select_from(DocumentRow)
     inside = chosen.where(DocumentRow.corpus_id == corpus_id, DocumentRow.is_current == True)  # noqa: E712
     return inside.order_by(DocumentRow.position)
 
 
-def with_texts(session: Session, query: Select[Any]) -> Iterator[tuple[DocumentRow, Document]]:
+def with_texts(
+    session: Session, query: Select[*tuple[Any, ...]]
+) -> Iterator[tuple[DocumentRow, Document]]:
     """The revisions that a query for `DocumentRow` finds, as documents."""
     joined = query.add_columns(TextRow.body).join(TextRow, TextRow.id == DocumentRow.text_id)
     for row, body in session.execute(joined, execution_options={"yield_per": 500}):
         yield row, Document(row.key, body, row.fields, tuple(map(tuple, row.left_out)))
 
 
-def load(session: Session, query: Select[Any]) -> tuple[list[int], list[Document]]:
+def load(session: Session, query: Select[*tuple[Any, ...]]) -> tuple[list[int], list[Document]]:
     """The ids of some revisions, and their documents."""
     pairs = [(row.id, document) for row, document in with_texts(session, query)]
     return [row_id for row_id, _ in pairs], [document for _, document in pairs]
@@ -53,6 +55,22 @@ def stage(session: Session, job_id: int, items: Sequence[tuple[Document, int, in
             "left_out": document.left_out,
         }
         for (document, position, revision), text_id in zip(items, text_ids, strict=True)
+    ]
+    session.execute(insert(DocumentRow), rows)
+
+
+def revise(session: Session, items: Sequence[tuple[DocumentRow, Any, Any]]) -> None:
+    """Follow each (revision, metadata, left-out spans) with a new revision of the same text."""
+    if not items:
+        return
+    session.execute(
+        update(DocumentRow), [{"id": row.id, "is_current": False} for row, _, _ in items]
+    )
+    kept = ("corpus_id", "key", "position", "text_id", "digest", "word_count")
+    rows = [
+        {name: getattr(row, name) for name in kept}
+        | {"revision": row.revision + 1, "fields": fields, "left_out": left_out}
+        for row, fields, left_out in items
     ]
     session.execute(insert(DocumentRow), rows)
 

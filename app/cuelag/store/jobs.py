@@ -1,7 +1,8 @@
 """The life of a job. Its row is the truth; a message only says that a row is worth a look.
 
 A worker claims a job by a guarded update that raises its token and takes a lease. Every later
-write is made under that token, so a worker that was cancelled, or given up for dead, writes nothing.
+write is made under that token, so a worker that was cancelled, or given up for dead, writes
+nothing.
 """
 
 from typing import Any

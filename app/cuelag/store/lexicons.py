@@ -68,7 +68,7 @@ def load(session: Session, row: LexiconRow) -> Lexicon:
 
 def cues_at(session: Session, lexicon_id: int, positions: Sequence[int]) -> dict[int, CueRow]:
     """Some cues, by their positions."""
-    found = {}
+    found: dict[int, CueRow] = {}
     for wanted in batches(sorted(set(positions)), lambda _: -800):
         query = select(CueRow).where(CueRow.lexicon_id == lexicon_id, CueRow.position.in_(wanted))
         found |= {row.position: row for row in session.scalars(query)}

@@ -18,7 +18,7 @@ from cuelag.store.database import Writing, batches
 from cuelag.store.tables import GroupRow, LexiconRow, RunRow, SpeechRow
 
 _SETTINGS = TypeAdapter(RunSettings)
-_SEQUENCE = {"cue": "<i4", "lag": "<i4", "start": "<i4", "end": "<i4", "repeated": "?"}
+_SEQUENCE = {"cue": "<i4", "lag": "<i4", "start": "<i4", "end": "<i4", "echo": "<f4"}
 
 
 def _record(states: int, paths: int) -> np.dtype[Any]:
@@ -86,12 +86,12 @@ def outline(session: Session, row: RunRow) -> Run:
     return Run(settings, lexicon.tree, lexicon.folded, (), (), tuple(row.notes), row.versions)
 
 
-def group_rows(run_id: int) -> Select[Any]:
+def group_rows(run_id: int) -> Select[*tuple[Any, ...]]:
     """A query for a run's groups, in order."""
     return select(GroupRow).filter_by(run_id=run_id).order_by(GroupRow.position)
 
 
-def speech_rows(run_id: int) -> Select[Any]:
+def speech_rows(run_id: int) -> Select[*tuple[Any, ...]]:
     """A query for a run's documents, in order."""
     return select(SpeechRow).filter_by(run_id=run_id).order_by(SpeechRow.position)
 

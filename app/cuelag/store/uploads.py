@@ -28,7 +28,7 @@ def create(session: Session) -> str:
 
 def totals(session: Session, upload_id: str) -> tuple[int, int]:
     """How many files and bytes an upload holds."""
-    if not (upload_id.isalnum() and session.get(UploadRow, upload_id)):
+    if not upload_id.isalnum() or session.get(UploadRow, upload_id) is None:
         raise NotFoundError(
             "These files were already imported, or have expired. Upload them again."
         )
@@ -111,9 +111,13 @@ def remove(session: Session, upload_id: str) -> None:
     session.execute(delete(UploadRow).filter_by(id=upload_id))
 
 
+def awaited(session: Session) -> list[str]:
+    """The uploads that jobs have yet to read."""
+    waiting = session.scalars(select(JobRow.parameters).where(JobRow.state.in_(ACTIVE)))
+    return [parameters["upload"] for parameters in waiting if parameters.get("upload")]
+
+
 def expire(session: Session) -> None:
     """Forget the old uploads that no job is waiting for."""
-    waiting = session.scalars(select(JobRow.parameters).where(JobRow.state.in_(ACTIVE)))
-    needed = [parameters["upload"] for parameters in waiting if parameters.get("upload")]
     old = UploadRow.created_at < Now() - LIFETIME_SECONDS
-    session.execute(delete(UploadRow).where(old, UploadRow.id.not_in(needed)))
+    session.execute(delete(UploadRow).where(old, UploadRow.id.not_in(awaited(session))))

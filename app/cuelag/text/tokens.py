@@ -68,14 +68,14 @@ def tokenise(
     """The words of `documents`, apart from those in spans that are left out."""
     rules = Words(settings)
     word_ids: dict[str, int] = {}
-    table = np.zeros((1 << 12, 2), np.uint64)
+    table: Ints = np.zeros((1 << 12, 2), np.uint64)
     chunks = np.zeros((0, 3), np.int32)
     pieces = np.zeros((0, 4), np.int32)
     parts, done = [], 0
     for batch in _batches(documents):
         text, codes, offsets = _code_points(batch)
         found, new, table = _find_chunks(codes, _SPACE, table, len(chunks))
-        new_chunks, new_pieces = [], []
+        new_chunks, new_pieces = [], list[tuple[int, ...]]()
         for start, end in new.tolist():
             words, broken = rules.split(text[start:end])
             new_chunks.append((len(pieces) + len(new_pieces), len(words), broken))
@@ -86,12 +86,12 @@ def tokenise(
         parts.append(_expand(found, chunks, pieces, offsets))
         done += len(batch)
         progress(done / max(len(documents), 1), "Reading the words")
-    lengths, word, start, end, joined = map(np.concatenate, zip(*parts, strict=True))
+    lengths, *columns = map(np.concatenate, zip(*parts, strict=True))
     stem_ids: dict[str, int] = {}
     stem = [stem_ids.setdefault(rules.stem(word), len(stem_ids)) for word in word_ids]
     stop = np.array([word in rules.stop_words for word in word_ids], np.bool_)
     vocabulary = Vocabulary(list(word_ids), list(stem_ids), np.array(stem, np.int32), stop)
-    return Tokens(vocabulary, bounds_of(lengths), word, start, end, joined)
+    return Tokens(vocabulary, bounds_of(lengths), *columns)
 
 
 def _batches(documents: Sequence[Document]) -> Iterator[Sequence[Document]]:

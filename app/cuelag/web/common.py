@@ -22,8 +22,13 @@ Offset = Annotated[int, Query(ge=0, lt=2**31, description="How many items to pas
 
 
 def source_of(upload: UploadFile) -> Source:
-    """An uploaded file, for the readers."""
+    """An uploaded file, which can be read once."""
     return Source(upload.filename or "upload.txt", lambda: upload.file)
+
+
+def small_source(upload: UploadFile) -> Source:
+    """An uploaded file in memory, which can be read again and again."""
+    return Source.of(source_of(upload).name, upload.file.read())
 
 
 def download(content: Iterable[str] | Iterable[bytes], name: str, kind: str) -> StreamingResponse:

@@ -5,8 +5,10 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query
 from pydantic import BaseModel
 
-from cuelag.services import corpora
+from cuelag.readers.epochs import Period
+from cuelag.services import corpora, editing
 from cuelag.services.corpora import Corpus, Filter, StoredDocument
+from cuelag.services.editing import Edited
 from cuelag.web.api.paging import Page, Paging
 from cuelag.web.common import TheSite
 
@@ -66,3 +68,30 @@ def get_document(site: TheSite, name: str, id: str) -> StoredDocument:
 def delete_document(site: TheSite, name: str, id: str) -> None:
     """Delete a document that no run uses."""
     corpora.delete_document(site, name, id)
+
+
+class Edit(BaseModel, extra="forbid"):
+    """New values for the documents that pass the filters, each `column=value`."""
+
+    values: dict[str, str]
+    where: tuple[str, ...] = ()
+    search: str = ""
+
+
+class Epochs(BaseModel, extra="forbid"):
+    """A period, or CSV text with the columns speaker, epoch, start and end."""
+
+    by: Period | None = None
+    ranges: str | None = None
+
+
+@router.patch("/{name}/documents")
+def edit_documents(site: TheSite, name: str, body: Edit) -> Edited:
+    """Set metadata on one document (`"where": ["id=..."]`) or many."""
+    return editing.set_metadata(site, name, Filter(body.search, body.where), body.values)
+
+
+@router.post("/{name}/epochs")
+def set_epochs(site: TheSite, name: str, body: Epochs) -> Edited:
+    """Fill the `epoch` column from the documents' dates."""
+    return editing.set_epochs(site, name, body.by, body.ranges)

@@ -17,7 +17,7 @@ from cuelag.services.lexicons import (
 )
 from cuelag.services.requests import LearnRequest
 from cuelag.web.api.paging import Page, Paging
-from cuelag.web.common import TheSite, download, source_of
+from cuelag.web.common import TheSite, download, small_source
 
 router = APIRouter(prefix="/lexicons", tags=["lexicons"])
 
@@ -55,7 +55,7 @@ def import_lexicon(
     language: Annotated[str | None, Form()] = None,
 ) -> LexiconDetail:
     """Make a lexicon from a file. Its `provenance` reports any cues that can never match."""
-    return lexicons.import_lexicon(site, name, source_of(file), tree, language)
+    return lexicons.import_lexicon(site, name, small_source(file), tree, language)
 
 
 @router.get("/{name}/export")

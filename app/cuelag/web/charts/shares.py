@@ -17,6 +17,10 @@ def shown_shares(group: GroupResult, tree: Tree, fine: bool) -> list[Share]:
     return [s for s in group.shares[2:] if s.scope == "own" and not s.folded_into]
 
 
+def _label(share: Share) -> str:
+    return f"{plain(share.ideology)} {percent(share.mean)} ({span(share.lower, share.upper)})"
+
+
 def _series(
     groups: Sequence[GroupResult], tree: Tree, fine: bool
 ) -> Iterator[tuple[Json, list[Share]]]:
@@ -25,8 +29,8 @@ def _series(
     for shares in zip(*(shown_shares(group, tree, fine) for group in groups), strict=True):
         name = shares[0].ideology
         labels = [
-            f"{plain(group_label(g.key))}<br>{plain(name)}: {percent(s.mean)} ({span(s.lower, s.upper)})"
-            for g, s in zip(groups, shares, strict=True)
+            f"{plain(group_label(group.key))}<br>{_label(share)}"
+            for group, share in zip(groups, shares, strict=True)
         ]
         trace = {
             "name": plain(name),
@@ -71,9 +75,7 @@ def bars(groups: Sequence[GroupResult], tree: Tree, fine: bool, axis: str) -> Ch
             "y": [row + 0.2 for row in range(len(groups))],
             "width": 0.46,
             "text": [
-                f"{plain(s.ideology)} {percent(s.mean)} ({span(s.lower, s.upper)})"
-                if (s.mean or 0) > 0.45
-                else percent(s.mean) * ((s.mean or 0) > 0.06)
+                _label(s) if (s.mean or 0) > 0.45 else percent(s.mean) * ((s.mean or 0) > 0.06)
                 for s in shares
             ],
             "textposition": "inside",

@@ -1,6 +1,6 @@
 """A speech's cue-lag timeline."""
 
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from cuelag.services.speeches import Path
 from cuelag.tree import Tree
@@ -18,7 +18,7 @@ def timeline(path: Path, text: str, tree: Tree, states: Tree) -> Chart:
     ends = accumulate(step.lag + length for step, length in zip(steps, lengths, strict=True))
     places = [end - length / 2 for end, length in zip(ends, lengths, strict=True)]
     total = places[-1] + lengths[-1] / 2 + path.final_lag
-    edges = [0, *((a + b) / 2 for a, b in zip(places, places[1:], strict=False)), total]
+    edges = [0, *((a + b) / 2 for a, b in pairwise(places)), total]
     phrases = [" ".join(text[step.start : step.end].split()) for step in steps]
     traces: list[Json] = [
         {
@@ -58,10 +58,9 @@ def timeline(path: Path, text: str, tree: Tree, states: Tree) -> Chart:
         "yaxis2": {"domain": [0, 0.15], "visible": False, "fixedrange": True},
     }
     header = ["phrase", "term", "lag", "start", "end", "restart", "most_probable_path"]
-    rows = [[*header, *states.names[1:], "converged"]] + [
-        [phrase, s.term, s.lag, s.start, s.end, s.restart, s.state]
-        + [*list(s.probabilities.values())[1:], path.converged]
-        for phrase, s in zip(phrases, steps, strict=True)
-    ]
+    rows: list[list[object]] = [[*header, *states.names[1:], "converged"]]
+    for phrase, s in zip(phrases, steps, strict=True):
+        about = [phrase, s.term, s.lag, s.start, s.end, s.restart, s.state]
+        rows.append([*about, *list(s.probabilities.values())[1:], path.converged])
     description = "The probability of each ideology along the speech, with a tick for each cue."
     return chart("Cue-lag timeline", description, [*traces, ticks], layout, rows)

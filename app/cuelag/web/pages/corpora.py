@@ -1,13 +1,16 @@
 """Corpora and their documents."""
 
-from typing import Annotated
+from typing import cast
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Request, Response
 
-from cuelag.services import corpora
+from cuelag.readers.epochs import Period
+from cuelag.services import corpora, editing
 from cuelag.services.corpora import Filter
+from cuelag.services.listing import Window
+from cuelag.services.site import Site
 from cuelag.web.common import TheSite
-from cuelag.web.pages.forms import Paged
+from cuelag.web.pages.forms import Paged, Submitted, Typed, attempt, by_column, typed_text
 from cuelag.web.pages.marking import pieces
 from cuelag.web.rendering import go_to, render
 
@@ -21,24 +24,53 @@ def list_corpora(request: Request, site: TheSite, window: Paged) -> Response:
     )
 
 
-@router.get("/{name}")
-def show(
+def _filter(typed: Typed) -> Filter:
+    return Filter(typed_text(typed, "search"), tuple(map(str, typed.getlist("where"))))
+
+
+def _corpus(
     request: Request,
-    site: TheSite,
+    site: Site,
     name: str,
-    window: Paged,
-    search: str = "",
-    where: Annotated[tuple[str, ...], Query()] = (),
+    window: Window,
+    form: Typed,
+    status: int = 200,
+    error: str = "",
 ) -> Response:
-    wanted = Filter(search, where)
+    wanted = _filter(form)
     return render(
         request,
         "corpora/corpus.html",
+        status,
+        error=error,
+        form=form,
         corpus=corpora.get_corpus(site, name),
         documents=corpora.list_documents(site, name, wanted, window),
         wanted=wanted,
         window=window,
     )
+
+
+@router.get("/{name}")
+def show(request: Request, site: TheSite, name: str, window: Paged) -> Response:
+    return _corpus(request, site, name, window, request.query_params)
+
+
+@router.post("/{name}")
+def edit(request: Request, site: TheSite, name: str, window: Paged, form: Submitted) -> Response:
+    """Set a column on the documents shown, or the epochs of them all."""
+
+    def submit() -> Response:
+        if "column" in form:
+            values = {typed_text(form, "column"): typed_text(form, "value")}
+            done = editing.set_metadata(site, name, _filter(form), values)
+        elif (by := typed_text(form, "by")) == "ranges":
+            done = editing.set_epochs(site, name, None, typed_text(form, "ranges"))
+        else:
+            done = editing.set_epochs(site, name, cast(Period, by), None)
+        return go_to("corpora", name, changed=str(done.changed), empty=done.left_empty)
+
+    return attempt(submit, lambda *why: _corpus(request, site, name, window, form, *why))
 
 
 @router.post("/{name}/delete")
@@ -47,16 +79,47 @@ def delete(site: TheSite, name: str) -> Response:
     return go_to("corpora")
 
 
-@router.get("/{name}/documents/{position}")
-def show_document(request: Request, site: TheSite, name: str, position: int) -> Response:
+def _document(
+    request: Request,
+    site: Site,
+    name: str,
+    position: int,
+    form: Typed,
+    status: int = 200,
+    error: str = "",
+) -> Response:
     document = corpora.get_document(site, name, position)
     return render(
         request,
         "corpora/document.html",
+        status,
+        error=error,
+        form={f"column:{column}": value for column, value in document.metadata.items()}
+        | dict(form),
         corpus=corpora.get_corpus(site, name),
         document=document,
         pieces=pieces(document.text, document.left_out),
     )
+
+
+@router.get("/{name}/documents/{position}")
+def show_document(request: Request, site: TheSite, name: str, position: int) -> Response:
+    return _document(request, site, name, position, Typed())
+
+
+@router.post("/{name}/documents/{position}")
+def edit_document(
+    request: Request, site: TheSite, name: str, position: int, form: Submitted
+) -> Response:
+    def submit() -> Response:
+        document, values = corpora.get_document(site, name, position), by_column(form)
+        if column := typed_text(form, "column").strip():
+            values[column] = typed_text(form, "value")
+        if changed := {k: v for k, v in values.items() if v != document.metadata.get(k, "")}:
+            editing.set_metadata(site, name, Filter(where=(f"id={document.id}",)), changed)
+        return go_to("corpora", name, "documents", position)
+
+    return attempt(submit, lambda *why: _document(request, site, name, position, form, *why))
 
 
 @router.post("/{name}/documents/{position}/delete")

@@ -42,6 +42,12 @@ def typed_text(form: Typed, name: str) -> str:
     return value if isinstance(value, str) else ""
 
 
+def by_column(form: Typed) -> dict[str, str]:
+    """The fields that a form has for each metadata column."""
+    keys = [key for key in form if key.startswith("column:")]
+    return {key.removeprefix("column:"): typed_text(form, key).strip() for key in keys}
+
+
 def read_settings(kind: type[S], form: Typed, **given: Any) -> S:
     """Settings from a form. An empty field keeps its default."""
     values = {}

@@ -12,7 +12,7 @@ from cuelag.services.fields import options_of
 from cuelag.services.site import Site
 from cuelag.text.languages import LANGUAGES
 from cuelag.web.common import TheSite, source_of
-from cuelag.web.pages.forms import Submitted, Typed, attempt, read_settings, typed_text
+from cuelag.web.pages.forms import Submitted, Typed, attempt, by_column, read_settings, typed_text
 from cuelag.web.rendering import go_to, render
 
 router = APIRouter()
@@ -63,9 +63,7 @@ def upload(request: Request, site: TheSite, form: Submitted) -> Response:
 
 
 def _new_names(form: Typed) -> dict[str, str]:
-    """The preview has a field for the new name of each column."""
-    fields = [key for key in form if key.startswith("column:") and typed_text(form, key).strip()]
-    return {key.removeprefix("column:"): typed_text(form, key).strip() for key in fields}
+    return {old: new for old, new in by_column(form).items() if new}
 
 
 def _settings(form: Typed) -> ImportSettings:

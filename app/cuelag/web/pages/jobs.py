@@ -1,6 +1,6 @@
 """Jobs, and an import's report."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 
@@ -29,7 +29,7 @@ def show(
     job = jobs.get_job(site, job_id)
     refused = sum(job.outcome.get(kind, 0) for kind in REFUSED)
     report = imports.import_report(site, job_id, status, window)
-    values = {"refused": refused, "refusals": sorted(REFUSED), "chosen": status}
+    values: dict[str, Any] = {"refused": refused, "refusals": sorted(REFUSED), "chosen": status}
     return render(request, "jobs/job.html", job=job, report=report, window=window, **values)
 
 

@@ -10,7 +10,7 @@ from cuelag.services.lexicons import CueOrder
 from cuelag.services.requests import LearnRequest
 from cuelag.services.site import Site
 from cuelag.text.languages import LANGUAGES
-from cuelag.web.common import TheSite, source_of
+from cuelag.web.common import TheSite, small_source
 from cuelag.web.pages.forms import Paged, Submitted, Typed, attempt, read_settings, typed_text
 from cuelag.web.rendering import go_to, render
 
@@ -69,7 +69,7 @@ def import_lexicon(request: Request, site: TheSite, form: Submitted) -> Response
         if not (isinstance(file, UploadFile) and file.filename):
             raise InputError("Choose a file.")
         lexicons.import_lexicon(
-            site, name, source_of(file), _tree(form), typed_text(form, "language")
+            site, name, small_source(file), _tree(form), typed_text(form, "language")
         )
         return go_to("lexicons", name)
 
