@@ -1,6 +1,6 @@
 """Cross-validation of a lexicon: the folds, the choice of λ, and each ideology's grade."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +11,7 @@ from cuelag.arrays import Flags, Floats, Ints, owners_of
 from cuelag.lexicon.drafts import Draft, pooled
 from cuelag.lexicon.references import References
 from cuelag.lexicon.report import HeldOutUnit
+from cuelag.tree import Tree
 
 FOLDS = 5
 MIN_UNITS = 3
@@ -63,9 +64,9 @@ def split(references: References) -> Split:
 
 
 def evidence(
-    references: References, folds: Split, drafts: Sequence[Draft]
+    references: References, folds: Split, drafts: Sequence[Draft], rivals: Flags
 ) -> tuple[Floats, Floats]:
-    """Each passage's log odds for each node against the rest of its parent's subtree.
+    """Each passage's log odds for each node against its row of `rivals` (nodes, nodes).
 
     Every passage is read by the draft that did not see it. Returns shapes (passages, nodes) and,
     for the number of cues, (passages,).
@@ -74,7 +75,7 @@ def evidence(
     odds, cues = np.zeros((passages, len(tree))), np.zeros(passages)
     for fold, draft in enumerate(drafts):
         emissions = draft.emissions(tree)
-        own, rest = (pooled(emissions, references, s) for s in (tree.subtrees, _rivals(references)))
+        own, rest = (pooled(emissions, references, s) for s in (tree.subtrees, rivals))
         passage = owners_of(draft.matches.bounds)
         held = folds.fold[passage] == fold
         passage, cue, fresh = passage[held], draft.matches.cue[held], draft.fresh[held]
@@ -84,8 +85,9 @@ def evidence(
     return odds, cues
 
 
-def passage_auc(references: References, odds: Floats, cues: Floats) -> float:
+def passage_auc(references: References, folds: Split, drafts: Sequence[Draft]) -> float:
     """How well single passages are placed in their branch: the criterion for λ."""
+    odds, cues = evidence(references, folds, drafts, _siblings(references.tree))
     tree, node = references.tree, references.passage_node
     tops = tree.children(0)
     scores = odds / np.sqrt(cues + 1)[:, None]
@@ -93,28 +95,40 @@ def passage_auc(references: References, odds: Floats, cues: Floats) -> float:
     return float(np.average(aucs, weights=tree.subtrees[tops][:, node].sum(axis=1)))
 
 
-def separations(
-    references: References, folds: Split, odds: Floats, cues: Floats
-) -> list[Separation]:
-    """For each node, a Mann-Whitney test of its held-out units against their rivals."""
-    tree, rivals, found = references.tree, _rivals(references), []
-    for node in range(len(tree)):
+def separations(references: References, folds: Split, drafts: Sequence[Draft]) -> list[Separation]:
+    """For each node, the weaker of two Mann-Whitney tests of its held-out units.
+
+    One is against the rest of its parent's subtree. The other is against the parent's own texts,
+    since a copy of its parent would pass the first just by being unlike its siblings.
+    """
+    tree = references.tree
+    parents = np.eye(len(tree), dtype=np.bool_)[np.maximum(tree.parents, 0)]
+    first, second = (_tests(references, folds, drafts, r) for r in (_siblings(tree), parents))
+    return [
+        b if a.auc is not None and b.auc is not None and b.auc < a.auc else a
+        for a, b in zip(first, second, strict=True)
+    ]
+
+
+def _tests(
+    references: References, folds: Split, drafts: Sequence[Draft], rivals: Flags
+) -> Iterator[Separation]:
+    odds, cues = evidence(references, folds, drafts, rivals)
+    for node, sides in enumerate(zip(references.tree.subtrees, rivals, strict=True)):
         scores = []
-        for side in (tree.subtrees[node], rivals[node]):
+        for side in sides:
             chosen = side[references.passage_node]
             _, unit = np.unique(folds.unit[chosen], return_inverse=True)
             scores.append(
                 np.bincount(unit, odds[chosen, node]) / (np.bincount(unit, cues[chosen]) + 1)
             )
         inside = np.arange(sum(map(len, scores))) < len(scores[0])
-        found.append(_compare(np.concatenate(scores), inside))
-    return found
+        yield _compare(np.concatenate(scores), inside)
 
 
-def _rivals(references: References) -> Flags:
-    tree = references.tree
-    rivals: Flags = tree.subtrees[np.maximum(tree.parents, 0)] & ~tree.subtrees
-    return rivals
+def _siblings(tree: Tree) -> Flags:
+    """Shape (nodes, nodes): the rest of each node's parent's subtree."""
+    return tree.subtrees[np.maximum(tree.parents, 0)] & ~tree.subtrees
 
 
 def _compare(scores: Floats, inside: Flags) -> Separation:

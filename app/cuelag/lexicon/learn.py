@@ -79,7 +79,7 @@ def learn(
             f"No phrase marks any ideology in these {len(references.tokens.word):,} words. "
             "Add more text for each label, or lower the penalty."
         )
-    found = holdout.separations(references, folds, *holdout.evidence(references, folds, drafts))
+    found = holdout.separations(references, folds, drafts)
     folded = _fold(references, found, settings.fold)
     states = tree.without(folded)
     calibration, readings, error = calibrate(
@@ -109,7 +109,7 @@ def _cross_validate(
             drafts.append(draft)
             done = (index + len(drafts) / holdout.FOLDS) / len(penalties)
             progress(done, f"Testing on held-out {folds.kind}")
-        auc = holdout.passage_auc(references, *holdout.evidence(references, folds, drafts))
+        auc = holdout.passage_auc(references, folds, drafts)
         tried.append((penalty, round(auc, 4)))
         # With few cues the AUC is mostly chance, and a lighter penalty is still worth trying.
         scarce = not best[2] or len(best[2][0].matches.cue) < 5 * len(folds.fold)

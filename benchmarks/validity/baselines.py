@@ -1,0 +1,81 @@
+"""What a researcher would use instead. Each gives a score that rises towards the right."""
+
+import numpy as np
+from corpora import TREE, branch
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from cuelag import find_cues
+
+PLACES = {
+    "background": 0,
+    "center": 0,
+    "left": -0.35,
+    "religious-left": -0.35,
+    "far-left": -0.65,
+    "progressive": -0.48,
+    "center-left": -0.27,
+    "right": 0.42,
+    "center-right": 0.28,
+    "libertarian": 0.6,
+    "populist": 0.5,
+    "religious-right": 0.5,
+    "far-right": 0.62,
+}
+WINDOW_WORDS = 330
+
+
+def cue_counts(lexicon, groups):
+    """Shape (groups, nodes): each group's cues, counted under their strongest ideology."""
+    nodes = np.array([TREE.index(cue.ideology) for cue in lexicon.cues])
+    found = iter(find_cues([d for group in groups for d in group], lexicon))
+    return np.array(
+        [
+            sum(np.bincount(nodes[next(found).cue], minlength=len(TREE)) for _ in group)
+            for group in groups
+        ]
+    )
+
+
+class Wordscores:
+    """Laver, Benoit and Garry (2003), with each label's texts as one reference at its place."""
+
+    def __init__(self, training):
+        labels = sorted({d.metadata["ideology"] for d in training})
+        self.words = CountVectorizer(min_df=5)
+        counts = self.words.fit_transform(d.text for d in training)
+        member = np.array([[d.metadata["ideology"] == label for d in training] for label in labels])
+        rates = member @ counts
+        rates = rates / rates.sum(axis=1, keepdims=True)
+        self.scores = np.array([PLACES[label] for label in labels]) @ (rates / rates.sum(axis=0))
+
+    def score(self, texts):
+        counts = self.words.transform(texts)
+        return counts @ self.scores / counts.sum(axis=1).A1
+
+
+class Classifier:
+    """Logistic regression on sublinear TF-IDF of words and pairs of words."""
+
+    def __init__(self, training):
+        sided = [d for d in training if branch(d) != "center"]
+        self.words = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True, min_df=5)
+        features = self.words.fit_transform(d.text for d in sided)
+        self.model = LogisticRegression(C=10, max_iter=500, class_weight="balanced")
+        self.model.fit(features, [branch(d) == "right" for d in sided])
+
+    def score(self, texts):
+        return self.model.predict_proba(self.words.transform(texts))[:, 1]
+
+    def left_rate(self, texts):
+        """The fraction of the words that lie in windows classified as left."""
+        windows = [
+            words[at : at + WINDOW_WORDS]
+            for words in map(str.split, texts)
+            for at in range(0, len(words), WINDOW_WORDS)
+        ]
+        return np.average(self.score(map(" ".join, windows)) < 0.5, weights=list(map(len, windows)))
+
+    def error_rates(self, pool):
+        """The rates of "left" in truly left and truly right test passages, which flatters it."""
+        return [self.left_rate([p.text for p in pool if p.left == left]) for left in (True, False)]
