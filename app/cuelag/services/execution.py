@@ -13,7 +13,7 @@ from cuelag.services.imports import import_job
 from cuelag.services.jobs import Job, expire_uploads, get_job, sweep
 from cuelag.services.learning import compare_job, learn_job
 from cuelag.services.lease import Lease, LeaseLostError
-from cuelag.services.runs import infer_job
+from cuelag.services.sampling import infer_job
 from cuelag.services.site import Site
 from cuelag.store import jobs
 from cuelag.store.clock import Now

@@ -4,22 +4,19 @@ from datetime import datetime
 from typing import Any
 
 from pydantic import BaseModel
-from sqlalchemy import Select, delete, select, update
+from sqlalchemy import Select, delete, select
 from sqlalchemy.orm import Session
 
-from cuelag.errors import InputError, NotFoundError
-from cuelag.progress import portion
+from cuelag.errors import InputError
 from cuelag.results import GroupResult, Scope
 from cuelag.services.corpora import check_columns
 from cuelag.services.jobs import Job, submit
-from cuelag.services.lease import Lease
-from cuelag.services.lexicons import whole_lexicon
 from cuelag.services.listing import EVERYTHING, Listing, Window, listing, moment
 from cuelag.services.names import check_free
-from cuelag.services.requests import RunRequest, parse, settings_in
+from cuelag.services.requests import RunRequest, settings_in
 from cuelag.services.site import Site
 from cuelag.settings import RunSettings
-from cuelag.store import documents, lexicons, named, runs
+from cuelag.store import lexicons, named, runs
 from cuelag.store.tables import CorpusRow, LexiconRow, RunRow
 from cuelag.tree import Tree
 
@@ -88,32 +85,6 @@ def start_run(site: Site, request: RunRequest) -> Job:
         return {"corpus_id": corpus.id, "lexicon_id": lexicon.id, "settings": settings}
 
     return submit(site, "infer", request.name, prepare)
-
-
-def infer_job(lease: Lease) -> None:
-    """Sample a corpus's current revisions, and store the run."""
-    from cuelag.inference import infer  # Only a job should pay for importing Numba.
-
-    site, uses = lease.site, {key: lease.parameters[key] for key in ("corpus_id", "lexicon_id")}
-    with site.database.reading() as session:
-        check_free(session, RunRow, lease.target)
-        if not (
-            session.get(CorpusRow, uses["corpus_id"])
-            and session.get(LexiconRow, uses["lexicon_id"])
-        ):
-            raise NotFoundError("The corpus or the lexicon has been deleted.")
-        ids, texts = documents.load(session, documents.current(uses["corpus_id"]))
-    run = infer(
-        texts,
-        whole_lexicon(site, uses["lexicon_id"]),
-        parse(RunSettings, lease.parameters["settings"]),
-        portion(lease.progress, 0, 0.97),
-        max_draw_bytes=site.config.max_draw_bytes,
-    )
-    lease.progress(0.97, "Saving")
-    staged = runs.stage(lease.writing, run, ids, job_id=lease.id, **uses)
-    with lease.finishing({"groups": len(run.groups)}) as session:
-        session.execute(update(RunRow).filter_by(id=staged).values(name=lease.target, job_id=None))
 
 
 def _with_names() -> Select[*tuple[Any, ...]]:

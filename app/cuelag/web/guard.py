@@ -4,6 +4,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from cuelag.web.audience import Audience
 from cuelag.web.problems import problem
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -47,5 +48,6 @@ class Guard:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
+        scope.setdefault("state", {})["audience"] = Audience()
         refusal = _refusal(Request(scope)) if scope["type"] == "http" else None
         await (problem(*refusal) if refusal else self.app)(scope, receive, send_with_headers)

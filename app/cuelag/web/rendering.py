@@ -10,6 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from cuelag.analysis.groups import group_label
 from cuelag.analysis.wording import percent, points, span
 from cuelag.resources import resource
+from cuelag.web.audience import audience_of
 from cuelag.web.charts.colours import colours_of
 
 
@@ -53,7 +54,9 @@ def render(request: Request, template: str, status: int = 200, **values: Any) ->
         return url(*request.scope["path"].split("/")[1:], **query | changes)
 
     section = request.scope["path"].split("/")[1]
-    page = templates.get_template(template).render(here=here, section=section, **values)
+    page = templates.get_template(template).render(
+        here=here, section=section, audience=audience_of(request), **values
+    )
     return HTMLResponse(page, status)
 
 
