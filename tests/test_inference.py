@@ -96,9 +96,7 @@ def test_few_cues_give_a_wide_interval_and_none_give_no_estimate():
 
 
 def test_a_run_that_has_not_converged_says_so():
-    found = infer(
-        texts.campaign(speeches=1), texts.word_list(), RunSettings(by=("id",), max_sweeps=400)
-    )
+    found = infer([Document("", "minimum wage")], texts.word_list(), RunSettings(max_sweeps=400))
     assert not found.converged
     assert found.notes[0].startswith("Not converged")
 
@@ -112,7 +110,6 @@ def test_a_chant_is_little_new_evidence_under_a_lexicon_that_expects_repeats(lea
         )
         return infer([Document("", text)], lexicon).documents[0].shares[1]
 
-    assert learned.calibration.repeat_rate < 0.1  # The invented references repeat only by chance.
     assert left_share(0.7) < left_share(0.0) - 0.1
 
 

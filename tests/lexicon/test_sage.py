@@ -19,7 +19,7 @@ def small_problem(seed, local_penalty):
     rates = np.exp(rng.normal(1, 1.3, TERMS) + tastes[branch] + tastes[author + 2] / 2)
     counts = rng.poisson(rates * rng.gamma(3, 1 / 3, rates.shape))
     counts[0] += 1
-    return counts, Design(shared, np.array([2, 2, 1, 3, 1.5, 4, 4.0]), author, local_penalty)
+    return counts, Design(shared, np.array([2, 2, 1, 3, 1.5, 4, 4.0]), author, local_penalty, 1)
 
 
 def solve_with_lbfgs(counts, design):

@@ -229,7 +229,7 @@ def _temper(
         return np.concatenate([rates - truth, _TEMPER_PRIOR * (scales - 1)])
 
     start = np.full(len(branches), 0.95)
-    found = least_squares(misses, start, bounds=(0.4, furthest), diff_step=0.1, max_nfev=4)
+    found = least_squares(misses, start, bounds=(0.4, furthest), diff_step=0.1, max_nfev=2)
     return tempered(found.x)
 
 

@@ -102,7 +102,9 @@ def _fold(
         selector: Selector
         for selector in ("sage", "sage-no-topics"):
             design = sage_design(references, counts, penalty, True, topics=selector == "sage")
-            starts[selector] = fit_sage(counts, design, 0.3, starts.get(selector)).effects
+            starts[selector] = fit_sage(
+                counts, design, 0.05, starts.get(selector), rough=True
+            ).effects
             chosen[selector] = (starts[selector][:, 1 : len(references.tree)] > 0).any(axis=1)
         for selector in ("pmi", "wapmi"):
             effects = ranked_effects(references, counts, selector == "wapmi", chosen["sage"].sum())

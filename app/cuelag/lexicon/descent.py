@@ -7,7 +7,7 @@ import numpy as np
 from cuelag.arrays import Floats, Ints
 from cuelag.kernels import kernel
 
-_MAX_PASSES = 400
+_MAX_PASSES = 100
 
 
 class Problem(NamedTuple):

@@ -43,9 +43,8 @@ def sage_design(
         slots.append(np.where(control < 0, -1, control + len(penalties))[:, None])
         penalties = np.append(penalties, np.full(control.max() + 1, CONTROL_PENALTY))
     local = CONTROL_PENALTY if paper else float(np.clip(3 * penalty, 3, CONTROL_PENALTY))
-    return Design(
-        np.hstack(slots), penalties, _apart_from_labels(references.author, references), local
-    )
+    author = _apart_from_labels(references.author, references)
+    return Design(np.hstack(slots), penalties, author, local, controls=len(slots) - 1)
 
 
 def _apart_from_labels(control: Ints, references: References) -> Ints:

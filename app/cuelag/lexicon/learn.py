@@ -25,7 +25,7 @@ from cuelag.settings import LearnSettings, TextSettings
 from cuelag.tree import Tree
 
 PENALTIES = {"sage": (4.0, 2.0, 1.0, 0.5), "sage-paper": (30.0, 10.0, 3.0, 1.0)}
-WORTHWHILE_GAIN = 0.001
+PROMISING_GAIN = 0.008
 _FEW_WORDS = 100_000
 
 
@@ -42,13 +42,16 @@ class _Fitter:
     def __post_init__(self) -> None:
         self.counts = self.candidates.counts(self.training, self.settings.method != "sage")
 
-    def fit(self, penalty: float, tolerance: float = 0.1, progress: Progress = silent) -> Draft:
+    def fit(self, penalty: float, rough: bool = True, progress: Progress = silent) -> Draft:
         references, method = self.candidates.references, self.settings.method
         if not len(self.counts.uses):
             effects: Floats = np.zeros((len(self.candidates.uses), len(references.tree)))
         elif method in PENALTIES:
             design = sage_design(references, self.counts, penalty, method == "sage-paper")
-            self.start = fit_sage(self.counts, design, tolerance, self.start, progress).effects
+            tolerance = 0.05 if rough else 1e-3
+            self.start = fit_sage(
+                self.counts, design, tolerance, self.start, progress, rough
+            ).effects
             effects = self.start[:, : len(references.tree)]
         else:
             effects = ranked_effects(references, self.counts, method == "wapmi", self.settings.size)
@@ -73,7 +76,7 @@ def learn(
         candidates, folds, settings, portion(progress, 0.1, 0.6)
     )
     everything = _Fitter(candidates, settings, np.ones(len(folds.fold), np.bool_))
-    final = everything.fit(penalty, 1e-3, portion(progress, 0.6, 0.75))
+    final = everything.fit(penalty, False, portion(progress, 0.6, 0.75))
     if not len(final.terms):
         raise InputError(
             f"No phrase marks any ideology in these {len(references.tokens.word):,} words. "
@@ -113,9 +116,11 @@ def _cross_validate(
         tried.append((penalty, round(auc, 4)))
         # With few cues the AUC is mostly chance, and a lighter penalty is still worth trying.
         scarce = not best[2] or len(best[2][0].matches.cue) < 5 * len(folds.fold)
-        if auc < best[1] + WORTHWHILE_GAIN and not scarce:
+        gain = auc - best[1]
+        if gain > 0 or scarce:
+            best = (penalty, auc, drafts)
+        if gain < PROMISING_GAIN and not scarce:
             break
-        best = (penalty, auc, drafts)
     return best[0], tuple(tried), best[2]
 
 

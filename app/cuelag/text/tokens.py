@@ -88,8 +88,9 @@ def tokenise(
         progress(done / max(len(documents), 1), "Reading the words")
     lengths, *columns = map(np.concatenate, zip(*parts, strict=True))
     stem_ids: dict[str, int] = {}
-    stem = [stem_ids.setdefault(rules.stem(word), len(stem_ids)) for word in word_ids]
-    stop = np.array([word in rules.stop_words for word in word_ids], np.bool_)
+    stems = list(map(rules.stem, word_ids))
+    stem = [stem_ids.setdefault(name, len(stem_ids)) for name in stems]
+    stop = np.array(list(map(rules.is_stop, word_ids, stems)), np.bool_)
     vocabulary = Vocabulary(list(word_ids), list(stem_ids), np.array(stem, np.int32), stop)
     return Tokens(vocabulary, bounds_of(lengths), *columns)
 

@@ -47,10 +47,15 @@ class Words:
         self._language = settings.language
         self._pieces = _pieces(settings.language in ELIDING)
         self._stemmer = Stemmer.Stemmer(STEMMERS[settings.language], 0)
+        self._lower = self.fold if settings.language == "tr" else str.lower
         listed = settings.stop_words
         if listed is None:
             listed = tuple(STOP_WORDS.get(settings.language, "").split())
-        self.stop_words = frozenset(map(self.fold, listed))
+        self._stop_words = frozenset(map(self.fold, listed))
+
+    def is_stop(self, word: str, stem: str) -> bool:
+        """A stem that spells a stop word counts too, or "vote one" would match "vote on"."""
+        return word in self._stop_words or stem in self._stop_words
 
     def fold(self, word: str) -> str:
         """The one spelling of a word, whatever its case, apostrophe or Unicode form."""
@@ -74,7 +79,9 @@ class Words:
         and whether punctuation ends the chunk.
         """
         if chunk.isascii() and chunk.isalpha():
-            return [(self.fold(chunk), 0, len(chunk), False)], False
+            return [(self._lower(chunk), 0, len(chunk), False)], False
+        if chunk.isascii() and chunk[-1] in ".,;:?!" and chunk[:-1].isalpha():
+            return [(self._lower(chunk[:-1]), 0, len(chunk) - 1, False)], True
         words, broken = [], False
         for piece in self._pieces.finditer(chunk):
             kind = piece.lastgroup
