@@ -9,6 +9,7 @@ from importlib.metadata import version
 from typing import Any
 
 import numpy as np
+from llvmlite.binding import get_host_cpu_name
 
 from cuelag.analysis.groups import split_groups
 from cuelag.analysis.summary import Member, summarise_block, without_cues
@@ -39,13 +40,13 @@ _FEW_CUES = 50
 class Study:
     """All that a run needs to know of its documents: their cues and lags, but not their texts.
 
-    `groups` pairs each key with its documents' positions. `speakers` has an entry per group.
+    `groups` pairs each key with its documents' positions. `speakers` numbers each group's speaker.
     """
 
     ids: Sequence[str]
     sequences: Sequence[CueSequence]
     groups: Sequence[tuple[Mapping[str, str], Sequence[int]]]
-    speakers: Sequence[str]
+    speakers: Sequence[int]
 
 
 def find_cues(
@@ -74,16 +75,25 @@ def infer(
         raise InputError("There are no documents to run on.")
     groups = split_groups(documents, list(dict.fromkeys(map(normalise_column, settings.by))))
     check_size(len(groups), lexicon, settings, max_draw_bytes)
-    column = first_column(documents, "speaker", "author")
-    names = column_values(documents, column) if column else [""] * len(documents)
     if settings.mask_names is None:
-        settings = replace(settings, mask_names=tuple(sorted(set(names) - {""})))
+        settings = replace(settings, mask_names=tuple(sorted(set(_names(documents)) - {""})))
     settings = replace(settings, by=tuple(groups[0][0]))
     sequences = find_cues(documents, lexicon, settings.mask_names or (), portion(progress, 0, 0.05))
-    voices = [{names[index] for index in members} for _, members in groups]
-    speakers = [voice.pop() if len(voice) == 1 else "" for voice in voices]
+    speakers = speakers_of(documents, [members for _, members in groups])
     study = Study([document.id for document in documents], sequences, groups, speakers)
     return run_study(study, lexicon, settings, portion(progress, 0.05, 1), execute)
+
+
+def _names(documents: Sequence[Document]) -> list[str]:
+    column = first_column(documents, "speaker", "author")
+    return column_values(documents, column) if column else [""] * len(documents)
+
+
+def speakers_of(documents: Sequence[Document], groups: Sequence[Sequence[int]]) -> list[int]:
+    """A number for each group's speaker. Groups of several speakers, or of none, share one."""
+    names, numbers = _names(documents), dict[str, int]()
+    voices = [{names[index] for index in members} for members in groups]
+    return [numbers.setdefault(v.pop() if len(v) == 1 else "", len(numbers)) for v in voices]
 
 
 def check_size(groups: int, lexicon: Lexicon, settings: RunSettings, limit: int) -> None:
@@ -112,15 +122,14 @@ def run_study(
     teams: dict[object, list[Member]] = {}
     for member, speaker in zip(members, study.speakers, strict=True):
         if member.cue_count:
-            name = speaker if settings.emissions == "paper" else sorted(member.key.items())
-            teams.setdefault(json.dumps(name), []).append(member)
+            teams.setdefault(speaker if settings.emissions == "paper" else member.index, []).append(member)
     if not teams:
         raise InputError(
             f"None of the lexicon's {len(lexicon.cues):,} cues occurs in these "
             f"{len(study.ids):,} documents. Check that they share a language and a subject."
         )
     # A group's random streams hang on its name, so other groups cannot change its draws.
-    blocks = [(_block(team, lexicon, settings), _number(name)) for name, team in teams.items()]
+    blocks = [(_block(team, lexicon, settings), _stream(team[0].key)) for team in teams.values()]
     draws = sample(blocks, lexicon.states, settings, portion(progress, 0, 0.95), execute)
     results = [without_cues(member, lexicon) for member in members if not member.cue_count]
     pairs = zip(draws, teams.values(), strict=True)
@@ -133,7 +142,7 @@ def run_study(
     versions = {name: version(name) for name in ("cuelag", "numpy", "numba", "scipy")}
     versions |= {
         "sampler": SAMPLER_VERSION,
-        "platform": f"{platform.system()} {platform.machine()}",
+        "platform": f"{platform.system()} {platform.machine()} {get_host_cpu_name()}",
     }
     return Run(
         settings,
@@ -146,8 +155,8 @@ def run_study(
     )
 
 
-def _number(name: object) -> int:
-    return int.from_bytes(hashlib.sha256(str(name).encode()).digest()[:8])
+def _stream(key: Mapping[str, str]) -> int:
+    return int.from_bytes(hashlib.sha256(json.dumps(sorted(key.items())).encode()).digest()[:8])
 
 
 def _joined(member: Member, name: str) -> Any:
