@@ -15,6 +15,7 @@ from sqlalchemy import (
     LargeBinary,
     MetaData,
     Text,
+    false,
     text,
 )
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
@@ -54,7 +55,10 @@ class Base(DeclarativeBase):
 
 
 class JobRow(Base):
-    """Work in the background. `token` rises with each claim, and fences off earlier workers."""
+    """Work in the background. `token` rises with each claim, and fences off earlier workers.
+
+    A job `is_long` once it has outstayed a slot that is kept for short ones.
+    """
 
     __tablename__ = "jobs"
     __table_args__ = (Index(None, "kind", "target"), _LASTING_IDS)
@@ -75,6 +79,34 @@ class JobRow(Base):
     created_at: Mapped[Created]
     started_at: Mapped[float | None]
     finished_at: Mapped[float | None]
+    is_long: Mapped[bool] = mapped_column(server_default=false())
+
+
+class JobInputRow(Base):
+    """Something that a run's tasks read, kept until its job ends."""
+
+    __tablename__ = "job_inputs"
+    job_id: Mapped[int] = _part_of("jobs.id", primary_key=True)
+    key: Mapped[str] = mapped_column(primary_key=True)
+    data: Mapped[Blob]
+
+
+class BundleRow(Base):
+    """Some of a run's tasks. It is on offer while `is_open`, and a checkpoint once done."""
+
+    __tablename__ = "job_bundles"
+    __table_args__ = (
+        Index(None, "job_id", "key", unique=True),
+        Index(None, "is_open", "id"),
+        _LASTING_IDS,
+    )
+    id: Mapped[Key]
+    job_id: Mapped[int] = _part_of("jobs.id")
+    key: Mapped[str]
+    release: Mapped[str]
+    is_open: Mapped[bool]
+    tasks: Mapped[bytes | None] = mapped_column(LargeBinary)
+    outcomes: Mapped[bytes | None] = mapped_column(LargeBinary)
 
 
 class UploadRow(Base):
@@ -277,4 +309,53 @@ class HypothesesRow(Base):
     id: Mapped[Key]
     name: Mapped[str] = mapped_column(unique=True)
     source: Mapped[str]
+    created_at: Mapped[Created]
+
+
+class UserRow(Base):
+    """An account. `role` is "editor" or "viewer"."""
+
+    __tablename__ = "users"
+    __table_args__ = _LASTING_IDS
+    id: Mapped[Key]
+    name: Mapped[str] = mapped_column(unique=True)
+    role: Mapped[str]
+    password_hash: Mapped[str]
+    created_at: Mapped[Created]
+
+
+class CredentialRow(Base):
+    """A browser's login, which expires, or an API token. Only the secret's digest is kept."""
+
+    __tablename__ = "credentials"
+    __table_args__ = _LASTING_IDS
+    id: Mapped[Key]
+    user_id: Mapped[int] = _part_of("users.id", index=True)
+    digest: Mapped[str] = mapped_column(unique=True)
+    label: Mapped[str]
+    expires_at: Mapped[float | None]
+    created_at: Mapped[Created]
+
+
+class LoginAttemptRow(Base):
+    """A recent try at a password that failed, or is still being checked."""
+
+    __tablename__ = "login_attempts"
+    id: Mapped[Key]
+    name_digest: Mapped[str] = mapped_column(index=True)
+    address: Mapped[str] = mapped_column(index=True)
+    created_at: Mapped[Created]
+
+
+class ShareRow(Base):
+    """A read-only link. It goes with its run, so it never opens a later one of the same name."""
+
+    __tablename__ = "shares"
+    __table_args__ = _LASTING_IDS
+    id: Mapped[Key]
+    run_id: Mapped[int] = _part_of("runs.id", index=True)
+    digest: Mapped[str] = mapped_column(unique=True)
+    label: Mapped[str]
+    full_texts: Mapped[bool]
+    created_by: Mapped[str | None]
     created_at: Mapped[Created]
