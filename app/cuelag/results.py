@@ -1,9 +1,9 @@
 """What a run yields. `states` in a shape is the number of nodes in `Run.states`."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -82,6 +82,8 @@ class GroupResult:
     - `resampled`, shape (replicates, states): with the speeches resampled too, for contrasts.
     - `transitions`, shape (states, states): the mean walk from each state.
     - Under `paper` emissions, the hyperparameters by name, each with shape (chains, draws).
+
+    `evidence` holds the cues and passages behind the shares, as `analysis.evidence` describes.
     """
 
     key: Mapping[str, str]
@@ -94,6 +96,7 @@ class GroupResult:
     converged: bool
     shares: tuple[Share, ...]
     draws: Mapping[str, NDArray[np.float32]]
+    evidence: Mapping[str, NDArray[Any]] = field(default_factory=dict)
 
     @property
     def own_means(self) -> list[float]:

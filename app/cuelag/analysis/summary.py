@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from cuelag.analysis.evidence import gather
 from cuelag.analysis.intervals import widen
 from cuelag.analysis.shares import no_shares, summarise, with_root
 from cuelag.arrays import Floats, Ints
@@ -77,6 +78,8 @@ def summarise_block(draws: BlockDraws, team: list[Member], lexicon: Lexicon) -> 
         if not anchored:
             arrays |= dict(zip(_SHARED, draws.shared.transpose(2, 0, 1), strict=True))
         mean = with_root(observed.weight @ posterior[:, 1:] / observed.weight.sum())
+        placed = [(position, sequence) for position, _, sequence in member.documents]
+        by_state = (with_root(posterior[:, 1:]), with_root(likelihood))
         result = GroupResult(
             member.key,
             len(member.documents),
@@ -86,6 +89,7 @@ def summarise_block(draws: BlockDraws, team: list[Member], lexicon: Lexicon) -> 
             group.converged,
             summarise(lexicon.tree, lexicon.folded, mean, arrays["reported"], group.diagnostics),
             {name: values.astype(np.float32) for name, values in arrays.items()},
+            gather(lexicon.states, placed, observed.weight, *by_state),
         )
         best = best_path(likelihood, observed.stay(rate), moves.mean(axis=0))
         paths = np.array([best, *group.paths]) + np.uint8(1)

@@ -20,6 +20,7 @@ from cuelag.services.jobs import check_unused
 from cuelag.services.listing import EVERYTHING, Listing, Window, listing, moment
 from cuelag.services.names import check_free
 from cuelag.services.requests import choose_tree
+from cuelag.services.shipped import SHIPPED, provide
 from cuelag.services.site import Site
 from cuelag.settings import LearnSettings, TextSettings
 from cuelag.store import lexicons, named
@@ -102,8 +103,15 @@ def list_lexicons(site: Site, window: Window = EVERYTHING) -> Listing[LexiconSum
         return listing(session, query, window, lambda row: LexiconSummary(**_summary(row[0])))
 
 
+def lexicon_names(site: Site, window: Window = EVERYTHING) -> list[str]:
+    """The names that can be used, with the shipped lexicon's whether or not it is stored yet."""
+    stored = [lexicon.name for lexicon in list_lexicons(site, window).items]
+    return list(dict.fromkeys([*stored, SHIPPED]))
+
+
 def get_lexicon(site: Site, name: str) -> LexiconDetail:
     """A lexicon, without its cues."""
+    provide(site, name)
     with site.database.reading() as session:
         row = named.get(session, LexiconRow, name)
         parent = aliased(LexiconRow)
@@ -128,6 +136,7 @@ def whole_lexicon(site: Site, lexicon_id: int) -> Lexicon:
 
 def load_lexicon(site: Site, name: str) -> Lexicon:
     """The whole lexicon of that name."""
+    provide(site, name)
     with site.database.reading() as session:
         lexicon_id = named.get(session, LexiconRow, name).id
     return whole_lexicon(site, lexicon_id)
@@ -142,6 +151,7 @@ def list_cues(
     window: Window = EVERYTHING,
 ) -> Listing[CueEntry]:
     """A lexicon's cues. Salience puts first those that are both strong and common."""
+    provide(site, name)
     with site.database.reading() as session:
         row = named.get(session, LexiconRow, name)
         query = select(CueRow).filter_by(lexicon_id=row.id)
@@ -151,7 +161,7 @@ def list_cues(
         if ideology:
             tree = lexicons.outline(row).tree
             query = query.filter_by(ideology=tree.names[tree.index(ideology)])
-        first = CueRow.term if order == "phrase" else getattr(CueRow, order).desc()
+        first = CueRow.phrase if order == "phrase" else getattr(CueRow, order).desc()
         query = query.order_by(first, CueRow.position.desc())
         return listing(
             session, query, window, lambda r: CueEntry.model_validate(r[0], from_attributes=True)

@@ -1,5 +1,6 @@
 """Starting runs, and reading their shares."""
 
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -14,10 +15,11 @@ from cuelag.services.jobs import Job, submit
 from cuelag.services.listing import EVERYTHING, Listing, Window, listing, moment
 from cuelag.services.names import check_free
 from cuelag.services.requests import RunRequest, settings_in
+from cuelag.services.shipped import provide
 from cuelag.services.site import Site
 from cuelag.settings import RunSettings
 from cuelag.store import lexicons, named, runs
-from cuelag.store.tables import CorpusRow, LexiconRow, RunRow
+from cuelag.store.tables import CorpusRow, GroupRow, LexiconRow, RunRow
 from cuelag.tree import Tree
 
 
@@ -84,6 +86,7 @@ def start_run(site: Site, request: RunRequest) -> Job:
         settings = settings_in(request, RunSettings)
         return {"corpus_id": corpus.id, "lexicon_id": lexicon.id, "settings": settings}
 
+    provide(site, request.lexicon)
     return submit(site, "infer", request.name, prepare)
 
 
@@ -99,21 +102,26 @@ def _summary(row: RunRow, corpus: str, lexicon: str) -> dict[str, Any]:
     return shown | made | {"corpus": corpus, "lexicon": lexicon}
 
 
-def list_runs(site: Site, window: Window = EVERYTHING) -> Listing[RunSummary]:
-    """The runs, newest first."""
+def list_runs(
+    site: Site, window: Window = EVERYTHING, paper_runs_of: str = ""
+) -> Listing[RunSummary]:
+    """The runs, newest first: all, or those that used a lexicon with `paper` emissions."""
     with site.database.reading() as session:
         query = _with_names().where(RunRow.name.is_not(None)).order_by(RunRow.id.desc())
+        if paper_runs_of:
+            paper = RunRow.settings["emissions"].as_string() == "paper"
+            query = query.where(LexiconRow.name == paper_runs_of, paper)
         return listing(session, query, window, lambda row: RunSummary(**_summary(*row)))
 
 
-def get_run(site: Site, name: str) -> RunDetail:
-    """A run, without its groups."""
+def get_run(site: Site, name: str, full_texts: bool = True) -> RunDetail:
+    """A run, without its groups. The masked names are metadata, and go with `full_texts`."""
     with site.database.reading() as session:
         row = named.get(session, RunRow, name)
         run = runs.outline(session, row)
         return RunDetail(
             **_summary(*session.execute(_with_names().where(RunRow.id == row.id)).one()),
-            settings=run.settings,
+            settings=run.settings if full_texts else replace(run.settings, mask_names=None),
             tree=run.tree,
             folded=dict(run.folded),
             notes=row.notes,
@@ -126,6 +134,13 @@ def list_groups(site: Site, name: str, window: Window = EVERYTHING) -> Listing[G
     with site.database.reading() as session:
         query = runs.group_rows(named.get(session, RunRow, name).id)
         return listing(session, query, window, lambda row: runs.group_of(row[0]))
+
+
+def group_keys(site: Site, name: str, window: Window = EVERYTHING) -> Listing[dict[str, str]]:
+    """Only the keys of a run's groups."""
+    with site.database.reading() as session:
+        query = runs.group_rows(named.get(session, RunRow, name).id)
+        return listing(session, query.with_only_columns(GroupRow.key), window, lambda row: row[0])
 
 
 def proportions(site: Site, name: str, window: Window = EVERYTHING) -> Listing[Proportion]:

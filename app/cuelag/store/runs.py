@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import Select, insert, select
 from sqlalchemy.orm import Session, undefer
 
+from cuelag.errors import NotFoundError
 from cuelag.results import CueSequence, DocumentResult, GroupResult, Run, Share
 from cuelag.settings import RunSettings
 from cuelag.store import lexicons
@@ -18,6 +19,7 @@ from cuelag.store.database import Writing, batches
 from cuelag.store.tables import GroupRow, LexiconRow, RunRow, SpeechRow
 
 _SETTINGS = TypeAdapter(RunSettings)
+_EVIDENCE = "evidence/"
 _SEQUENCE = {"cue": "<i4", "lag": "<i4", "start": "<i4", "end": "<i4", "echo": "<f4"}
 
 
@@ -51,11 +53,11 @@ def stage(writing: Writing, run: Run, document_ids: Sequence[int], **columns: An
 
 
 def _group_row(group: GroupResult) -> dict[str, Any]:
-    summary = {
-        f.name: getattr(group, f.name) for f in fields(group) if f.name not in ("key", "draws")
-    }
+    apart = ("key", "draws", "evidence")
+    summary = {f.name: getattr(group, f.name) for f in fields(group) if f.name not in apart}
     summary["shares"] = [vars(share) for share in group.shares]
-    np.savez(packed := io.BytesIO(), allow_pickle=False, **group.draws)
+    evidence = {_EVIDENCE + name: values for name, values in group.evidence.items()}
+    np.savez(packed := io.BytesIO(), allow_pickle=False, **group.draws, **evidence)
     return {"key": dict(group.key), "summary": summary, "draws": packed.getvalue()}
 
 
@@ -97,30 +99,43 @@ def speech_rows(run_id: int) -> Select[*tuple[Any, ...]]:
 
 
 class _Draws(Mapping[str, Any]):
-    """A group's draws, fetched only when asked for. The row's session must still be open."""
+    """A group's draws or evidence, fetched when asked for. The row's session must be open."""
 
-    def __init__(self, row: GroupRow) -> None:
-        self._row = row
+    def __init__(self, row: GroupRow, prefix: str = "") -> None:
+        self._row, self._prefix = row, prefix
 
     @cached_property
     def _packed(self) -> Any:
         return np.load(io.BytesIO(self._row.draws), allow_pickle=False)
 
     def __getitem__(self, name: str) -> Any:
-        return self._packed[name]
+        return self._packed[self._prefix + name]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._packed)
+        names = (name.rpartition("/") for name in self._packed)
+        return (name for folder, slash, name in names if folder + slash == self._prefix)
 
     def __len__(self) -> int:
-        return len(self._packed)
+        return sum(1 for _ in self)
 
 
 def group_of(row: GroupRow, draws: bool = False) -> GroupResult:
     """A group, with or without its draws."""
-    arrays = dict(_Draws(row)) if draws else {}
+    arrays, evidence = (dict(_Draws(row, prefix)) if draws else {} for prefix in ("", _EVIDENCE))
     shares = tuple(Share(**share) for share in row.summary["shares"])
-    return GroupResult(**{**row.summary, "shares": shares}, key=row.key, draws=arrays)
+    summary = {**row.summary, "shares": shares}
+    return GroupResult(**summary, key=row.key, draws=arrays, evidence=evidence)
+
+
+def group_at(session: Session, run: RunRow, position: int) -> GroupResult:
+    """One group, with its draws and evidence."""
+    query = group_rows(run.id).filter_by(position=position).options(undefer(GroupRow.draws))
+    if not (0 <= position < run.group_count and (row := session.scalar(query))):
+        raise NotFoundError(
+            f"The run {run.name!r} has no group {position}: they go from 0 to "
+            f"{run.group_count - 1}."
+        )
+    return group_of(row, draws=True)
 
 
 def speech_of(row: SpeechRow, states: int) -> DocumentResult:
