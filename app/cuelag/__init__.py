@@ -12,8 +12,11 @@ if TYPE_CHECKING:
     from cuelag.analysis.hypotheses import judge as judge
     from cuelag.analysis.hypotheses import parse_hypotheses as parse_hypotheses
     from cuelag.documents import Document as Document
+    from cuelag.exports.tables import document_table as document_table
+    from cuelag.exports.tables import group_table as group_table
     from cuelag.inference import find_cues as find_cues
     from cuelag.inference import infer as infer
+    from cuelag.lexicon.formats import load_lexicon as load_lexicon
     from cuelag.lexicon.learn import learn as learn
     from cuelag.lexicon.model import Lexicon as Lexicon
     from cuelag.readers import read_documents as read_documents
@@ -29,6 +32,8 @@ _MODULES = {
     "analysis.contrasts": ("Quantity", "contrast"),
     "analysis.hypotheses": ("judge", "parse_hypotheses"),
     "documents": ("Document",),
+    "exports.tables": ("document_table", "group_table"),
+    "lexicon.formats": ("load_lexicon",),
     "inference": ("find_cues", "infer"),
     "lexicon.learn": ("learn",),
     "lexicon.model": ("Lexicon",),

@@ -122,7 +122,9 @@ def run_study(
     teams: dict[object, list[Member]] = {}
     for member, speaker in zip(members, study.speakers, strict=True):
         if member.cue_count:
-            teams.setdefault(speaker if settings.emissions == "paper" else member.index, []).append(member)
+            teams.setdefault(speaker if settings.emissions == "paper" else member.index, []).append(
+                member
+            )
     if not teams:
         raise InputError(
             f"None of the lexicon's {len(lexicon.cues):,} cues occurs in these "

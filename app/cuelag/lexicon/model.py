@@ -122,5 +122,7 @@ def relative_emissions(tree: Tree, effects: Floats, frequency: Floats) -> Floats
     The result is over the background, which is the same in every state and so moves no share.
     """
     growth = np.exp(np.clip(effects @ tree.subtrees, -30, 30))
-    relative: Floats = growth * frequency.sum() / np.maximum((frequency[:, None] * growth).sum(axis=0), 1e-300)
+    relative: Floats = (
+        growth * frequency.sum() / np.maximum((frequency[:, None] * growth).sum(axis=0), 1e-300)
+    )
     return relative

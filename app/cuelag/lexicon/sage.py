@@ -6,13 +6,12 @@ form. So the solver alternates between the normalisers and every term's own smal
 
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
 from cuelag.arrays import Floats, Ints, bounds_of, owners_of
 from cuelag.errors import CuelagError
-from cuelag.kernels import in_threads, kernel
+from cuelag.kernels import in_threads
 from cuelag.lexicon.sage_pass import Layout, Local, Mass, improve_terms
 from cuelag.lexicon.terms import Counts
 from cuelag.progress import Progress, silent

@@ -1,7 +1,9 @@
 """Lexicons in and out of files."""
 
 import re
+import warnings
 from collections.abc import Callable
+from pathlib import Path
 
 from cuelag.errors import InputError
 from cuelag.lexicon.formats import dictionaries, own, tables
@@ -15,9 +17,24 @@ from cuelag.readers.sources import Source, clean_text, opened_as_text
 from cuelag.settings import TextSettings
 from cuelag.tree import Tree
 
-__all__ = ["read_lexicon", "write_lexicon"]
+__all__ = ["load_lexicon", "read_lexicon", "write_lexicon"]
 
 _SAGE_LINE = re.compile(r"^[^\t\n]+\t[^\s,;]+:-?[\d.]+(?:[eE][-+]?\d+)?(?:\s|$)", re.MULTILINE)
+
+
+def load_lexicon(
+    place: str | Path, tree: Tree | None = None, language: str | None = None
+) -> Lexicon:
+    """The lexicon in a file, or the shipped one called `us-congress`. Notes become warnings."""
+    shipped = Path(__file__).parents[2] / "data" / f"{Path(place).name}.csv.gz"
+    path = shipped if place == Path(place).name and shipped.is_file() else Path(place)
+    if not path.is_file():
+        raise InputError(f"There is no lexicon file at {place}.")
+    text = TextSettings(language) if language else None
+    lexicon, notes = read_lexicon(Source.of(path.name, path.read_bytes()), tree, text)
+    for note in notes:
+        warnings.warn(note, stacklevel=2)
+    return lexicon
 
 
 def read_lexicon(

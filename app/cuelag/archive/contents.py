@@ -1,0 +1,78 @@
+"""What an archive holds. codebook.md, which goes into every archive, describes its files."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from cuelag.documents import Document
+from cuelag.lexicon.model import Lexicon
+from cuelag.results import Run
+from cuelag.settings import RunSettings
+
+FORMAT = 1
+SEQUENCE_ARRAYS = {"cue": "<i4", "lag": "<i4", "start": "<i4", "end": "<i4", "echo": "<f4"}
+GROUP_ARRAYS = ("draws", "evidence")
+RESULT_ARRAYS = {"probabilities": "<f4", "restart": "<f4", "best_path": "u1"}
+
+
+@dataclass(frozen=True)
+class Archive:
+    """A run, its lexicon and its documents.
+
+    Without `has_texts`, a document's text is dots but for its cues, and its metadata are the
+    grouping columns. `speakers` is as in `inference.Study`.
+    """
+
+    name: str
+    run: Run
+    lexicon: Lexicon
+    provenance: str
+    documents: Sequence[Document]
+    speakers: Sequence[int]
+    has_texts: bool
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """manifest.json. `checksums` holds the SHA-256 of every other file."""
+
+    format: int
+    name: str
+    provenance: str
+    has_texts: bool
+    settings: RunSettings
+    versions: dict[str, str]
+    notes: tuple[str, ...]
+    checksums: dict[str, str]
+
+
+@dataclass(frozen=True)
+class GroupLine:
+    """A line of groups.jsonl. `summary` holds the fields of `GroupResult`, but for its arrays."""
+
+    speaker: int
+    summary: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class DocumentLine:
+    """A line of documents.jsonl. `phrases` are its cues as they were written."""
+
+    id: str
+    group: int
+    metadata: dict[str, str]
+    word_count: int
+    final_lag: int
+    paths: int
+    shares: list[float] | None
+    phrases: list[str]
+    text: str | None
+    left_out: tuple[tuple[int, int], ...]
+
+
+def members_of(run: Run) -> list[list[int]]:
+    """The positions of each group's documents."""
+    members: list[list[int]] = [[] for _ in run.groups]
+    for position, document in enumerate(run.documents):
+        members[document.group].append(position)
+    return members

@@ -1,0 +1,187 @@
+"""Reading an archive. It may come from anyone, and the kernels do not check their bounds."""
+
+import hashlib
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator
+from typing import Any, TypeVar, get_type_hints
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from cuelag.archive.contents import (
+    FORMAT,
+    GROUP_ARRAYS,
+    RESULT_ARRAYS,
+    SEQUENCE_ARRAYS,
+    Archive,
+    DocumentLine,
+    GroupLine,
+    Manifest,
+)
+from cuelag.documents import Document
+from cuelag.errors import InputError
+from cuelag.lexicon.formats import read_lexicon
+from cuelag.lexicon.model import Lexicon
+from cuelag.readers import Limits, Source
+from cuelag.results import CueSequence, DocumentResult, GroupResult, Run
+
+T = TypeVar("T")
+
+_FAULTS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    LookupError,
+    ValueError,
+    TypeError,
+    RuntimeError,
+    OSError,
+)
+
+
+def read_archive(source: Source, limits: Limits | None = None) -> Archive:
+    """An archive, if it is whole."""
+    limits = limits or Limits()
+    with source.open() as stream:
+        try:
+            with zipfile.ZipFile(stream) as packed:
+                limits.check("max_unpacked_bytes", _size(packed), "The archive unpacks to")
+                return _contents(packed, _manifest(packed), limits)
+        except _FAULTS as error:
+            cause = str(error).splitlines()[0] if str(error) else type(error).__name__
+            raise InputError(
+                f"{source.name} is damaged, or is not a cuelag archive: {cause}"
+            ) from error
+
+
+def _size(packed: zipfile.ZipFile) -> int:
+    return sum(member.file_size for member in packed.infolist())
+
+
+def _require(condition: object, fault: str) -> None:
+    if not condition:
+        raise ValueError(fault)
+
+
+def _manifest(packed: zipfile.ZipFile) -> Manifest:
+    content = packed.read("manifest.json")
+    if (found := json.loads(content)["format"]) > FORMAT:
+        raise InputError(
+            f"The archive has format {found}; this cuelag knows up to {FORMAT}. Upgrade it."
+        )
+    recorded = packed.read("manifest.sha256").decode().split()[0]
+    _require(hashlib.sha256(content).hexdigest() == recorded, "manifest.json fails its checksum.")
+    manifest = TypeAdapter(Manifest).validate_json(content)
+    for name, checksum in manifest.checksums.items():
+        _require(
+            hashlib.sha256(packed.read(name)).hexdigest() == checksum, f"{name} fails its checksum."
+        )
+    return manifest
+
+
+def _lines(kind: type[T], content: bytes) -> list[T]:
+    return list(map(TypeAdapter(kind).validate_json, content.splitlines()))
+
+
+def _arrays(content: bytes) -> dict[str, Any]:
+    with np.load(io.BytesIO(content), allow_pickle=False) as packed:
+        _require(_size(packed.zip) <= len(content), "its arrays are compressed twice.")
+        return dict(packed)
+
+
+def _contents(packed: zipfile.ZipFile, manifest: Manifest, limits: Limits) -> Archive:
+    lexicon, _ = read_lexicon(Source.of("lexicon.csv", packed.read("lexicon.csv")))
+    group_lines = _lines(GroupLine, packed.read("groups.jsonl"))
+    lines = _lines(DocumentLine, packed.read("documents.jsonl"))
+    hints = get_type_hints(GroupResult)
+    checks = {name: TypeAdapter(hint) for name, hint in hints.items() if name not in GROUP_ARRAYS}
+    groups = tuple(
+        GroupResult(
+            **{name: checks[name].validate_python(value) for name, value in line.summary.items()}
+            | {kind: _arrays(packed.read(f"{kind}/{number}.npz")) for kind in GROUP_ARRAYS}
+        )
+        for number, line in enumerate(group_lines)
+    )
+    results = tuple(_results(lines, _arrays(packed.read("cues.npz")), lexicon))
+    _require({result.group for result in results} == set(range(len(groups))), "a group is missing.")
+    _require(
+        len({line.id for line in lines}) == len(lines) > 0, "its documents' ids are not distinct."
+    )
+    for group in groups:
+        _require(tuple(group.key) == manifest.settings.by, "a group has other columns.")
+        _require(
+            len(group.shares) == 2 * len(lexicon.tree), "a group's shares do not fit the tree."
+        )
+        for kind in ("raw", "reported", "resampled") * bool(group.cue_count):
+            _require(
+                group.draws[kind].shape[-1] == len(lexicon.states), "its draws do not fit the tree."
+            )
+    sizes = [int(result.cues.end.max(initial=0)) for result in results]
+    limits.check("max_document_bytes", max(sizes), "A document in the archive has")
+    limits.check("max_unpacked_bytes", sum(sizes), "The archive unpacks to")
+    documents = [
+        Document(line.id, line.text or _outline(line, result.cues), line.metadata, line.left_out)
+        for line, result in zip(lines, results, strict=True)
+    ]
+    run = Run(
+        manifest.settings,
+        lexicon.tree,
+        lexicon.folded,
+        groups,
+        results,
+        manifest.notes,
+        manifest.versions,
+    )
+    speakers = [line.speaker for line in group_lines]
+    return Archive(
+        manifest.name, run, lexicon, manifest.provenance, documents, speakers, manifest.has_texts
+    )
+
+
+def _results(
+    lines: list[DocumentLine], arrays: dict[str, Any], lexicon: Lexicon
+) -> Iterator[DocumentResult]:
+    count, states = sum(len(line.phrases) for line in lines), len(lexicon.states)
+    ceilings = {"cue": len(lexicon.cues), "best_path": states, "sampled_paths": states}
+    for name, kind in (SEQUENCE_ARRAYS | RESULT_ARRAYS | {"sampled_paths": "u1"}).items():
+        values = arrays[name]
+        shapes = {"probabilities": (count, states), "sampled_paths": values.shape[:1]}
+        within = ((values >= 0) & (values < ceilings.get(name, 2**30))).all()
+        _require(
+            values.dtype == kind and values.shape == shapes.get(name, (count,)) and within,
+            f"the array {name} is wrong.",
+        )
+    start = drawn = 0
+    for line in lines:
+        size = len(line.phrases)
+        cut, paths = (
+            slice(start, start := start + size),
+            slice(drawn, drawn := drawn + size * line.paths),
+        )
+        _require(
+            line.final_lag >= 0 and len(line.shares or range(states)) == states,
+            "a document is wrong.",
+        )
+        sequence = {name: arrays[name][cut] for name in SEQUENCE_ARRAYS}
+        yield DocumentResult(
+            line.id,
+            line.group,
+            CueSequence(**sequence, final_lag=line.final_lag, word_count=line.word_count),
+            None if line.shares is None else np.array(line.shares),
+            sampled_paths=arrays["sampled_paths"][paths].reshape(line.paths, size),
+            **{name: arrays[name][cut] for name in RESULT_ARRAYS},
+        )
+
+
+def _outline(line: DocumentLine, cues: CueSequence) -> str:
+    """A text with its cues in their places, and dots for the words that were withheld."""
+    parts, done = [], 0
+    for phrase, start in zip(line.phrases, cues.start.tolist(), strict=True):
+        if (gap := start - done) > 0:
+            parts.append((" ·····" * (gap // 6 + 1))[: gap - 1] + " ")
+        parts.append(phrase[max(-gap, 0) :])
+        done = max(done, start + len(phrase))
+    return "".join(parts)

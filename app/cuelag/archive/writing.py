@@ -1,0 +1,121 @@
+"""Writing an archive."""
+
+import hashlib
+import io
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+from pydantic_core import to_json
+
+from cuelag.archive.contents import (
+    FORMAT,
+    GROUP_ARRAYS,
+    RESULT_ARRAYS,
+    SEQUENCE_ARRAYS,
+    Archive,
+    DocumentLine,
+    GroupLine,
+    Manifest,
+)
+from cuelag.documents import Document
+from cuelag.exports.files import Member, csv_file, zip_file
+from cuelag.exports.prose import methods
+from cuelag.exports.tables import document_table, group_table
+from cuelag.lexicon.formats import write_lexicon
+from cuelag.results import DocumentResult
+
+
+def write_archive(archive: Archive, texts: bool = False) -> Iterator[bytes]:
+    """The zip file. Only with `texts` does it hold them, and the columns that do not group."""
+    run, checksums = archive.run, {}
+    if not texts:
+        public = {value for group in run.groups for value in group.key.values()}
+        names = [name if name in public else "(withheld)" for name in run.settings.mask_names or ()]
+        settings = replace(run.settings, mask_names=tuple(dict.fromkeys(names)))
+        documents = [
+            replace(d, metadata={k: v for k, v in d.metadata.items() if k in settings.by})
+            for d in archive.documents
+        ]
+        archive = replace(
+            archive, run=(run := replace(run, settings=settings)), documents=documents
+        )
+
+    def summed(name: str, content: Iterable[bytes]) -> Iterator[bytes]:
+        digest = hashlib.sha256()
+        for chunk in content:
+            digest.update(chunk)
+            yield chunk
+        checksums[name] = digest.hexdigest()
+
+    def members() -> Iterator[Member]:
+        yield from ((name, summed(name, content)) for name, content in _files(archive, texts))
+        about = (
+            archive.name,
+            archive.provenance,
+            texts,
+            run.settings,
+            dict(run.versions),
+            run.notes,
+        )
+        manifest = to_json(Manifest(FORMAT, *about, checksums), indent=2)
+        yield "manifest.json", [manifest]
+        yield (
+            "manifest.sha256",
+            [f"{hashlib.sha256(manifest).hexdigest()}  manifest.json\n".encode()],
+        )
+
+    return zip_file(members())
+
+
+def _files(archive: Archive, texts: bool) -> Iterator[Member]:
+    run, speeches = archive.run, list(zip(archive.documents, archive.run.documents, strict=True))
+    columns = list(dict.fromkeys(name for d in archive.documents for name in d.metadata))
+    yield "codebook.md", [(files(__package__) / "codebook.md").read_bytes()]
+    yield "methods.txt", [methods(run, archive.lexicon).encode()]
+    yield "tree.yaml", [run.tree.to_yaml().encode()]
+    yield "lexicon.csv", (line.encode() for line in write_lexicon(archive.lexicon))
+    yield "shares-by-group.csv", csv_file(group_table(run))
+    yield "shares-by-document.csv", csv_file(document_table(run, speeches, columns))
+    summaries = (
+        {k: v for k, v in vars(group).items() if k not in GROUP_ARRAYS} for group in run.groups
+    )
+    yield "groups.jsonl", _lines(map(GroupLine, archive.speakers, summaries))
+    yield "documents.jsonl", _lines(_document_line(*speech, texts) for speech in speeches)
+    arrays = {
+        name: np.concatenate(
+            [getattr(d.cues if name in SEQUENCE_ARRAYS else d, name) for d in run.documents]
+        )
+        for name in SEQUENCE_ARRAYS | RESULT_ARRAYS
+    }
+    arrays["sampled_paths"] = np.concatenate([d.sampled_paths.ravel() for d in run.documents])
+    yield "cues.npz", [_npz(arrays)]
+    for number, group in enumerate(run.groups):
+        yield from ((f"{kind}/{number}.npz", [_npz(getattr(group, kind))]) for kind in GROUP_ARRAYS)
+
+
+def _document_line(document: Document, result: DocumentResult, texts: bool) -> DocumentLine:
+    cues = result.cues
+    return DocumentLine(
+        result.id,
+        result.group,
+        dict(document.metadata),
+        cues.word_count,
+        cues.final_lag,
+        len(result.sampled_paths),
+        None if result.shares is None else result.shares.tolist(),
+        [document.text[a:b] for a, b in zip(cues.start.tolist(), cues.end.tolist(), strict=True)],
+        document.text if texts else None,
+        document.left_out if texts else (),
+    )
+
+
+def _lines(items: Iterable[object]) -> Iterator[bytes]:
+    return (to_json(item) + b"\n" for item in items)
+
+
+def _npz(arrays: Mapping[str, Any]) -> bytes:
+    np.savez(packed := io.BytesIO(), allow_pickle=False, **arrays)
+    return packed.getvalue()

@@ -1,0 +1,1 @@
+"""Results as tables, files and sentences that can leave the server."""

@@ -1,0 +1,100 @@
+"""A new version of a lexicon, and how two versions differ."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from statistics import median
+from typing import Any, ClassVar, Literal
+
+from cuelag.errors import InputError
+from cuelag.lexicon.formats.listings import without_empty_ideologies
+from cuelag.lexicon.formats.stems import Terms
+from cuelag.lexicon.model import LISTED_WEIGHT, Cue, Lexicon
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Cues are named by their phrases or their terms. `add` and `relabel` give each an ideology."""
+
+    __pydantic_config__: ClassVar[Any] = {"extra": "forbid"}
+
+    remove: tuple[str, ...] = ()
+    add: Mapping[str, str] = field(default_factory=dict)
+    relabel: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Change:
+    """A cue that differs. `before` and `after` are its ideologies, or None where it is absent."""
+
+    change: Literal["removed", "added", "relabelled", "reweighted"]
+    term: str
+    phrase: str
+    before: str | None
+    after: str | None
+
+
+def apply_edit(lexicon: Lexicon, edit: Edit) -> tuple[Lexicon, list[str]]:
+    """The edited lexicon, and notes on what followed from the edit.
+
+    A relabelled cue keeps its greatest weight and loses the rest. An added one is as strong as
+    in a plain word list, and as common as the median cue.
+    """
+    cues, terms = {cue.term: cue for cue in lexicon.cues}, Terms(lexicon.text, (), None)
+    by_phrase = {cue.phrase: cue.term for cue in lexicon.cues}
+
+    def term_of(written: str) -> str:
+        term = written if written in cues else by_phrase.get(written) or terms.of(written)
+        if not term:
+            raise InputError(f"{written!r} can never match: it has no word, or holds punctuation.")
+        return term
+
+    def held(written: str) -> Cue:
+        if (term := term_of(written)) not in cues:
+            raise InputError(f"The lexicon has no cue {written!r}.")
+        return cues[term]
+
+    def ideology(label: str) -> str:
+        if not (node := lexicon.tree.index(label)):
+            raise InputError(f"A cue cannot belong to {label!r}, the root of the tree.")
+        return lexicon.tree.names[node]
+
+    for written, label in edit.relabel.items():
+        cue = held(written)
+        if (name := ideology(label)) != cue.ideology:
+            weight = cue.weights[cue.ideology]
+            cues[cue.term] = replace(cue, weights={name: weight if weight > 0 else LISTED_WEIGHT})
+    for term in {held(written).term for written in edit.remove}:
+        del cues[term]
+    usual = median(cue.frequency for cue in lexicon.cues)
+    for written, label in edit.add.items():
+        if (term := term_of(written)) in cues:
+            raise InputError(
+                f"{written!r} is already a cue of {cues[term].ideology}. Relabel it instead."
+            )
+        cues[term] = Cue(term, " ".join(written.split()), {ideology(label): LISTED_WEIGHT}, usual)
+    if tuple(cues.values()) == lexicon.cues:
+        raise InputError("That changes nothing. Remove, add or relabel at least one cue.")
+    edited, notes = without_empty_ideologies(replace(lexicon, cues=tuple(cues.values())))
+    if edited.states != lexicon.states and edited.calibration:
+        notes.append("The calibration no longer fits the ideologies, and is dropped.")
+        return replace(edited, report=None, calibration=None), notes
+    note = (
+        "The lexicon was edited after it was tested: its report card and errors are the original's."
+    )
+    if edited.report and note not in edited.report.notes:
+        edited = replace(edited, report=replace(edited.report, notes=(*edited.report.notes, note)))
+    return edited, notes
+
+
+def differences(old: Lexicon, new: Lexicon) -> Iterator[Change]:
+    """Every cue that one lexicon has and the other lacks, or weighs differently."""
+    before = {cue.term: cue for cue in old.cues}
+    for cue in new.cues:
+        if (was := before.pop(cue.term, None)) is None:
+            yield Change("added", cue.term, cue.phrase, None, cue.ideology)
+        elif was.weights != cue.weights:
+            same = was.ideology == cue.ideology
+            names = (cue.term, cue.phrase, was.ideology, cue.ideology)
+            yield Change("reweighted" if same else "relabelled", *names)
+    for cue in before.values():
+        yield Change("removed", cue.term, cue.phrase, cue.ideology, None)
