@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from cuelag.web.api import corpora, imports, jobs, lexicons, questions, runs
+from cuelag.web.api import corpora, exports, imports, jobs, lexicons, questions, runs
 from cuelag.web.problems import Problem
 
 _PROBLEM = {"application/problem+json": {"schema": Problem.model_json_schema()}}
@@ -10,5 +10,5 @@ _PROBLEM = {"application/problem+json": {"schema": Problem.model_json_schema()}}
 router = APIRouter(
     prefix="/api/v1", responses={"4XX": {"description": "A problem", "content": _PROBLEM}}
 )
-for part in (corpora, imports, lexicons, runs, questions, jobs):
+for part in (corpora, imports, exports, lexicons, runs, questions, jobs):
     router.include_router(part.router)
