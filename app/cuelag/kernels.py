@@ -45,6 +45,11 @@ def kernel(function: F) -> F:
         config.CACHE_DIR = chosen
 
 
+def inlined(function: F) -> F:
+    """A part of a kernel that is copied into its callers, to spare an inner loop the call."""
+    return cast(F, numba.njit(inline="always", **_OPTIONS)(function))
+
+
 def thread_count() -> int:
     """`CUELAG_THREADS`, or else the number of cores that this process may use."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()

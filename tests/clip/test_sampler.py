@@ -17,6 +17,9 @@ from cuelag.clip.walk import concentrations, draw_logits, log_gamma_draws, make_
 from cuelag.settings import RunSettings
 from cuelag.tree import Tree
 
+# Over the hundred statistics of these tests, a correct sampler passes this 99.4% of the time.
+LARGEST_Z = 4.0
+
 TREE = Tree.from_nested({"a": ["a1"], "b": None, "c": None})
 LISTED = np.eye(4, dtype=bool)[[0, 1, 2, 3, 0, 1, 2, 3, 0]]
 ANCHORED = np.where(LISTED, 6.0, 1.0) / np.where(LISTED, 6.0, 1.0).sum(axis=0)
@@ -66,12 +69,12 @@ def statistics(block, state):
     ]
 
 
-def geweke(emissions, full, replicates, spoil=lambda block: block):
+def geweke(emissions, full, replicates, spoil=lambda block: block, lengths=(7, 5)):
     """If the sampler is right, sweeps from a draw of the joint distribution stay in it."""
     rng = np.random.default_rng(3)
     changes = []
     for _ in range(replicates):
-        block, state, _ = draw_everything(rng, emissions, full)
+        block, state, _ = draw_everything(rng, emissions, full, lengths)
         after = advance(spoil(block), state, Round(3), rng)[0]
         changes.append(np.subtract(statistics(block, after), statistics(block, state)))
     changes = np.array(changes)
@@ -86,14 +89,20 @@ def geweke(emissions, full, replicates, spoil=lambda block: block):
 def test_geweke(emissions, full, moving):
     found, largest_z = geweke(emissions, full, 2000 if emissions == "paper" else 6000)
     assert found == moving
-    assert largest_z < 3.5
+    assert largest_z < LARGEST_Z
+
+
+def test_geweke_with_a_long_speech_that_is_cut_up_for_the_gradient():
+    block, _, _ = draw_everything(np.random.default_rng(0), "anchored", False, (150,))
+    assert len(block.groups[0].evened.bounds) == 5
+    assert geweke("anchored", False, 1000, lengths=(150,))[1] < LARGEST_Z
 
 
 def test_the_geweke_test_notices_a_wrong_model():
     def spoil(block):
         return replace(block, emissions=replace(block.emissions, table=block.emissions.table**1.3))
 
-    assert geweke("anchored", False, 400, spoil)[1] > 3.5
+    assert geweke("anchored", False, 400, spoil)[1] > LARGEST_Z
 
 
 def test_simulation_based_calibration_of_whole_runs():

@@ -5,9 +5,7 @@ from hypothesis import strategies as st
 
 from cuelag.clip.chain import make_target
 from cuelag.clip.decoding import moves_of
-from cuelag.clip.lanes import empty_lanes
-from cuelag.clip.recursions import log_likelihood
-from cuelag.clip.sweeps import gradient_at
+from cuelag.clip.sweeps import density_at, gradient_at
 from cuelag.clip.track import Observed
 from cuelag.clip.walk import concentrations, draw_logits, log_probabilities, make_walk
 from cuelag.tree import Tree
@@ -60,9 +58,7 @@ def test_the_gradient_matches_finite_differences(tree, full):
     logits = draw_logits(walk, concentrations(walk, 3.0), rng)
     nudge = rng.normal(0, 0.01, len(logits))
 
-    def density(at):
-        return gradient_at(target, at, empty_lanes(0, 0))[1] + log_likelihood(target.work)
-
-    gradient = gradient_at(target, logits, empty_lanes(0, 0))[0]
-    slope = (density(logits + nudge) - density(logits - nudge)) / 2
+    gradient = gradient_at(target, logits)
+    ahead, behind = (density_at(target, logits + sign * nudge, False) for sign in (1, -1))
+    slope = (ahead - behind) / 2
     assert gradient @ nudge == pytest.approx(slope, abs=2e-4)

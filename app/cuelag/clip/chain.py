@@ -73,7 +73,10 @@ class Round(NamedTuple):
 
 
 class Harvest(NamedTuple):
-    """A round's draws for one group. `posterior` (cues, 1 + states) is summed over them."""
+    """A round's draws for one group. `posterior` (cues, 1 + states) is summed over them.
+
+    Rounds that adapt leave out the posterior.
+    """
 
     shares: Floats
     logits: Floats
@@ -126,7 +129,8 @@ def advance(
                 step = min(plan.thin, batch)
                 rows = (part[step - 1 :: step] for part in record[:3])
                 kept[index].append(tuple(rows))
-                posteriors[index] = posteriors[index] + record.posterior / step
+                if not plan.adapt:
+                    posteriors[index] = posteriors[index] + record.posterior / step
         state = replace(state, groups=tuple(groups))
         if keep:
             values = (state.step_prior, state.restart_rate, *state.emission_priors)
@@ -136,7 +140,9 @@ def advance(
         block.groups, state.groups, kept, posteriors, strict=True
     ):
         logits, gradients, shares = map(np.concatenate, zip(*records, strict=True))
-        harvests.append(Harvest(shares, logits, observed.unpack(posterior)))
+        harvests.append(
+            Harvest(shares, logits, posterior if plan.adapt else observed.unpack(posterior))
+        )
         groups.append(replace(group, metric=fit_metric(logits, gradients)) if plan.refit else group)
     return replace(state, groups=tuple(groups)), harvests, np.array(shared)
 
@@ -146,7 +152,11 @@ def make_target(
 ) -> Target:
     """A group's posterior, given everything that it shares with other groups."""
     track = observed.track(likelihood, restart_rate)
-    return Target(walk, concentrations(walk, step_prior), track, make_work(track))
+    exact = guide = (track, make_work(track))
+    # Without restarts a state can last for ever, and a cut would change too much.
+    if restart_rate > 0 and observed.evened is not observed:
+        guide = (cut := observed.evened.track(likelihood, restart_rate), make_work(cut))
+    return Target(walk, concentrations(walk, step_prior), *exact, *guide)
 
 
 def _sweep(
@@ -164,7 +174,7 @@ def _sweep(
         np.empty((sweeps, len(logits))),
         np.empty((sweeps, states), np.float32),
         empty_lanes(steps, 2),
-        empty_lanes(steps, states + 1),
+        empty_lanes(steps * (adapt == 0), states + 1),
     )
     step = sweep(target, logits, state.metric, state.step, adapt, rng, record)
     path = observed.unpack(record.path).astype(np.uint8)

@@ -55,7 +55,7 @@ def influences(observed: Observed, track: Track, moves: Floats, shares: Floats) 
     for draw, matrix in enumerate(moves):
         posterior[:] = 0
         forward(track, matrix, work)
-        backward(track, work, np.empty_like(matrix), posterior)
+        backward(track, work, np.empty((0, 0)), posterior)
         fits[draw] = np.bincount(document, np.log(observed.unpack(work.scale)), len(shares))
         expected[draw] = np.einsum("tsl,tl->s", posterior[:, 1:], track.weight)
     time = np.bincount(document, observed.weight, len(shares)) / observed.weight.sum()

@@ -5,7 +5,8 @@ import numpy as np
 from cuelag.arrays import Floats
 from cuelag.clip.chain import Block, Round, advance, make_target, start_chain
 from cuelag.clip.lanes import empty_lanes
-from cuelag.clip.sweeps import climb, gradient_at
+from cuelag.clip.recursions import backward
+from cuelag.clip.sweeps import climb, density_at
 
 
 def modal_shares(block: Block) -> Floats:
@@ -15,7 +16,8 @@ def modal_shares(block: Block) -> Floats:
     logits = np.zeros(len(target.prior) - len(block.walk.bounds) + 1)
     climb(target, logits, 30)
     posterior = empty_lanes(len(target.track.stay), likelihood.shape[1] + 1)
-    gradient_at(target, logits, posterior)
+    density_at(target, logits, False)
+    backward(target.track, target.work, np.empty((0, 0)), posterior)
     shares: Floats = np.einsum("tsl,tl->s", posterior[:, 1:], target.track.weight)
     return shares
 

@@ -11,11 +11,11 @@ import numpy as np
 from cuelag.arrays import Floats
 from cuelag.clip.lanes import WIDTH, Lanes, below, empty_lanes, load, splat, store, total
 from cuelag.clip.track import Track
-from cuelag.kernels import kernel
+from cuelag.kernels import inlined, kernel
 
 _MOVE_FLOOR = 1e-10
 _BLOCK = 4
-_CHUNK = 16
+_CHUNK = 32
 
 
 class Work(NamedTuple):
@@ -50,7 +50,7 @@ def make_work(track: Track) -> Work:
     )
 
 
-@kernel
+@inlined
 def _product(
     matrix: Floats, rows: int, columns: int, vectors: Floats, at: int, out: Floats
 ) -> None:
@@ -113,8 +113,8 @@ def log_likelihood(work: Work) -> float:
 def backward(track: Track, work: Work, counts: Floats, posterior: Floats) -> None:
     """After `forward`, fill `counts`, shaped as `moves`, with the expected uses of each move.
 
-    Unless it is empty, `posterior`, of shape (steps, states + 1, WIDTH), gains each cue's chance
-    of a restart and then of each state.
+    `posterior`, of shape (steps, states + 1, WIDTH), gains each cue's chance of a restart and then
+    of each state. Either may be empty, to skip that work.
     """
     likelihood, stays, _ = track
     source, filtered, scales, later, spare, ahead, behind = work
@@ -138,9 +138,9 @@ def backward(track: Track, work: Work, counts: Floats, posterior: Floats) -> Non
         restart = (splat(1.0) - stay) * load(spare, 0)
         if len(posterior):
             store(posterior, step * (states + 1), load(posterior, step * (states + 1)) + restart)
-        if step % _CHUNK == 0:
+        if step % _CHUNK == 0 and len(counts):
             _add_outer(source, step, min(_CHUNK, steps - step), later, counts)
-    for i in range(states + 1):
+    for i in range(len(counts)):
         for j in range(states):
             counts[i, j] *= ahead[i, j]
 
@@ -163,7 +163,7 @@ def _add_outer(source: Floats, first: int, steps: int, later: Floats, counts: Fl
                     counts[i + offset, j] += summed
 
 
-@kernel
+@inlined
 def _choose(weights: Floats, options: int, uniform: Lanes, chosen: Floats) -> Lanes:
     """Draw an option in each lane. Returns its index, and marks it with a 1 in `chosen`."""
     running = splat(0.0)

@@ -24,24 +24,30 @@ from cuelag.clip.walk import (
 from cuelag.kernels import kernel
 
 _TARGET_ACCEPTANCE = 0.8
-_TRAVEL = 2.5
+_TRAVEL = 2.0
 _MAX_LEAPS = 48
 
 
 class Target(NamedTuple):
-    """A group's posterior. `prior` holds the Dirichlet parameter of each entry of the walk."""
+    """A group's posterior. `prior` holds the Dirichlet parameter of each entry of the walk.
+
+    Trajectories follow the gradient on `guide`, which may be an approximation of `track`. They
+    are accepted by the density on `track` itself, so the draws are exact either way.
+    """
 
     walk: Walk
     prior: Floats
     track: Track
     work: Work
+    guide: Track
+    guide_work: Work
 
 
 class Record(NamedTuple):
     """What sweeps yield.
 
     `logits`, `gradients` and `shares` have a row per sweep. `path` is the last sweep's, as in
-    `sample_path`; `posterior` is summed over the sweeps, as in `backward`.
+    `sample_path`; `posterior` is summed over the sweeps, as in `backward`, unless it is empty.
     """
 
     logits: Floats
@@ -52,19 +58,29 @@ class Record(NamedTuple):
 
 
 @kernel
-def gradient_at(target: Target, logits: Floats, posterior: Floats) -> tuple[Floats, float]:
-    """The gradient of the log posterior, and the log prior. Leaves the filter in `target.work`."""
-    walk, prior, track, work = target
-    logs = log_probabilities(walk, logits)
-    chances = chances_of(logs)
+def gradient_at(target: Target, logits: Floats) -> Floats:
+    """The gradient of the log posterior, on the guide."""
+    walk, prior = target.walk, target.prior
+    chances = chances_of(log_probabilities(walk, logits))
     counts = transition_matrix(walk, chances)
-    forward(track, counts, work)
-    backward(track, work, counts, posterior)
-    by_entry, log_prior = entry_counts(walk, chances, counts), 0.0
-    for entry in range(len(logs)):
+    forward(target.guide, counts, target.guide_work)
+    backward(target.guide, target.guide_work, counts, np.empty((0, 0, WIDTH), np.float32))
+    by_entry = entry_counts(walk, chances, counts)
+    for entry in range(len(prior)):
         by_entry[entry] += prior[entry]
-        log_prior += prior[entry] * logs[entry]
-    return logit_gradient(walk, chances, by_entry), log_prior
+    return logit_gradient(walk, chances, by_entry)
+
+
+@kernel
+def density_at(target: Target, logits: Floats, filtered: bool) -> float:
+    """The log posterior. It leaves the filter in `target.work`, unless that is already there."""
+    logs = log_probabilities(target.walk, logits)
+    if not filtered:
+        forward(target.track, transition_matrix(target.walk, chances_of(logs)), target.work)
+    density = log_likelihood(target.work)
+    for entry in range(len(logs)):
+        density += target.prior[entry] * logs[entry]
+    return density
 
 
 @kernel
@@ -94,9 +110,9 @@ def sweep(
     record: Record,
 ) -> float:
     """Fill `record`, moving `logits` in place. Returns the step size, tuned at the rate `adapt`."""
-    unused = np.empty((0, 0, WIDTH), np.float32)
-    gradient, log_prior = gradient_at(target, logits, unused)
-    density = log_prior + log_likelihood(target.work)
+    gradient = gradient_at(target, logits)
+    same = target.guide.stay.ctypes.data == target.track.stay.ctypes.data
+    density = density_at(target, logits, same)
     momentum = np.empty(len(logits))
     for index in range(len(record.shares)):
         # A step that varies lets a chain through the narrow parts of the posterior.
@@ -109,16 +125,19 @@ def sweep(
         for _ in range(leaps):
             _push(metric, slope, momentum, size / 2)
             _push(metric, momentum, trial, size)
-            slope, log_prior = gradient_at(target, trial, unused)
+            slope = gradient_at(target, trial)
             _push(metric, slope, momentum, size / 2)
-        proposed = log_prior + log_likelihood(target.work)
+        proposed = density_at(target, trial, same)
         gain = energy - (_half_square(momentum) - proposed)
         acceptance = np.exp(min(gain, 0.0)) if np.isfinite(gain) else 0.0
         if rng.random() < acceptance:
             gradient, density = slope, proposed
             for j in range(len(logits)):
                 logits[j] = trial[j]
-        gradient_at(target, logits, record.posterior)
+        else:
+            density_at(target, logits, False)
+        if len(record.posterior):
+            backward(target.track, target.work, np.empty((0, 0)), record.posterior)
         sample_path(target.track, target.work, rng, record.path, record.shares[index])
         for j in range(len(logits)):
             record.logits[index, j], record.gradients[index, j] = logits[j], gradient[j]
@@ -129,10 +148,9 @@ def sweep(
 @kernel
 def climb(target: Target, logits: Floats, steps: int) -> None:
     """Move `logits` uphill in place, by resilient propagation (Riedmiller and Braun 1993)."""
-    unused = np.empty((0, 0, WIDTH), np.float32)
     stride, previous = np.full(len(logits), 0.2), np.zeros(len(logits))
     for _ in range(steps):
-        gradient = gradient_at(target, logits, unused)[0]
+        gradient = gradient_at(target, logits)
         for j in range(len(logits)):
             turned = gradient[j] * previous[j] < 0
             stride[j] = stride[j] / 2 if turned else min(stride[j] * 1.2, 0.5)

@@ -4,7 +4,7 @@ The first cue of a document is a restart, so documents can follow each other in 
 """
 
 import heapq
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from cuelag.clip.lanes import WIDTH, empty_lanes
 # Floors on probabilities keep float32 clear of denormal numbers, which are very slow.
 LIKELIHOOD_FLOOR = 1e-10
 _STAY_FLOOR = 1e-7
+_SHORTEST_PIECE = 48
 
 
 class Track(NamedTuple):
@@ -68,6 +69,21 @@ class Observed:
     def opens(self) -> Ints:
         """The cues that are the first of their documents."""
         return self.bounds[:-1][np.diff(self.bounds) > 0]
+
+    @cached_property
+    def evened(self) -> "Observed":
+        """These cues with long documents cut up to fill the lanes, or `self` if that gains little.
+
+        Each cut forces a restart, so this is only an approximation.
+        """
+        piece = max(-(-len(self.cue) // WIDTH), _SHORTEST_PIECE)
+        if self.places[0].max() < 1.4 * piece:
+            return self
+        # One cut at the end of each lane, besides the documents' own beginnings.
+        cut = replace(self, bounds=np.union1d(self.bounds, np.arange(0, len(self.cue), piece)))
+        lane, step = np.divmod(np.arange(len(self.cue)), piece)
+        vars(cut)["places"] = step, lane
+        return cut
 
     def stay(self, restart_rate: float) -> Floats:
         """The chance of no restart before each cue: (1 − ρ)^(lag + 1) (paper 3.3.1)."""

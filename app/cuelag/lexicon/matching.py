@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cuelag.arrays import Flags, Ints, bounds_of, owners_of
-from cuelag.kernels import kernel
+from cuelag.kernels import inlined, kernel
 from cuelag.lexicon.repeats import echoes
 from cuelag.results import CueSequence
 from cuelag.text.tokens import Tokens, Vocabulary
@@ -154,7 +154,7 @@ def _match(word: Ints, joined: Flags, masked: Flags, trie: _Trie) -> tuple[Ints,
     return cue[:count].copy(), first[:count].copy(), last[:count].copy()
 
 
-@kernel
+@inlined
 def _follow(trie: _Trie, node: int, symbol: int) -> int:
     """The node that `symbol` leads to, or 0."""
     if node == 0:

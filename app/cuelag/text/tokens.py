@@ -11,7 +11,7 @@ import numpy as np
 
 from cuelag.arrays import Flags, Ints, bounds_of, ranges
 from cuelag.documents import Document
-from cuelag.kernels import kernel
+from cuelag.kernels import inlined, kernel
 from cuelag.progress import Progress, silent
 from cuelag.settings import TextSettings
 from cuelag.text.words import Words
@@ -116,7 +116,7 @@ def _code_points(documents: Sequence[Document]) -> tuple[str, Ints, Ints]:
     return text, codes, offsets
 
 
-@kernel
+@inlined
 def _slot(table: Ints, key: np.uint64) -> int:
     """The row of an open-addressed table that holds `key`, or the empty row where it belongs."""
     mask = len(table) - 1
