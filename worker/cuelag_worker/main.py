@@ -5,12 +5,18 @@ import multiprocessing
 import os
 import signal
 import threading
+from collections.abc import Callable
+from typing import Any
 
-from cuelag.services.execution import hand_back
+from cuelag.kernels import thread_count
+from cuelag.services.helping import Helper
 from cuelag.services.logs import configure_logging
 from cuelag.services.site import Site
+from cuelag.services.slots import Slots
 from cuelag_worker.sweeper import keep_sweeping
 from cuelag_worker.tasks import register
+
+_HAND_BACK_SECONDS = 8
 
 log = logging.getLogger(__name__)
 
@@ -22,20 +28,30 @@ def work() -> None:
         signal.signal(number, lambda *_: stopping.set())
     configure_logging()
     site = Site()
-    worker = register(site).WorkController(
+    slots = Slots(site)
+    helper = Helper(site, slots.is_idle)
+    worker = register(site, slots, helper).WorkController(
         pool="threads",
-        concurrency=site.config.worker_slots,
+        # Beyond the jobs and the helping cores, a thread is always free to read a message.
+        concurrency=2 * site.config.worker_slots + thread_count() + 2,
         without_gossip=True,
         without_mingle=True,
         without_heartbeat=True,
     )
-    consumer = threading.Thread(target=worker.start, daemon=True)
-    consumer.start()
-    threading.Thread(target=keep_sweeping, args=(site, stopping), daemon=True).start()
+    consumer = _in_background(worker.start)
+    sweeper = _in_background(keep_sweeping, site, slots, helper, stopping)
     log.info("A worker is ready, with %s slots.", site.config.worker_slots)
     parent = multiprocessing.parent_process()
-    while not stopping.wait(0.2) and consumer.is_alive() and (not parent or parent.is_alive()):
+    needed: list[Any] = [consumer, sweeper, *([parent] if parent else [])]
+    while not stopping.wait(0.2) and all(part.is_alive() for part in needed):
         pass
-    hand_back()
+    # If the database is away, the leases will lapse, which comes to the same.
+    _in_background(slots.close).join(_HAND_BACK_SECONDS)
     # Kernels cannot be interrupted, and nothing that they could still write would be accepted.
-    os._exit(0 if consumer.is_alive() else 1)
+    os._exit(0 if stopping.is_set() else 1)
+
+
+def _in_background(action: Callable[..., None], *arguments: object) -> threading.Thread:
+    thread = threading.Thread(target=action, args=arguments, daemon=True)
+    thread.start()
+    return thread

@@ -4,26 +4,30 @@ import logging
 import threading
 import time
 
-from sqlalchemy.exc import DBAPIError
+from cuelag.services.helping import Helper
+from cuelag.services.jobs import sweep, tidy
+from cuelag.services.site import OUTAGES, Site, cause_of
+from cuelag.services.slots import Slots
 
-from cuelag.services.jobs import expire_uploads, sweep
-from cuelag.services.site import Site
-
-_EXPIRY_SECONDS = 600
+_TIDY_SECONDS = 600
 
 log = logging.getLogger(__name__)
 
 
-def keep_sweeping(site: Site, stopping: threading.Event) -> None:
+def keep_sweeping(site: Site, slots: Slots, helper: Helper, stopping: threading.Event) -> None:
     """With no broker, this is also how a worker hears of new jobs, so it looks more often."""
-    expired = -float("inf")
-    while not stopping.wait(1.0 if site.config.broker_url else 0.1):
+    tidied = -float("inf")
+    while not stopping.wait(0.5 if site.config.broker_url else 0.1):
         try:
+            slots.review()
             for job_id in sweep(site):
-                site.publish(job_id)
-            if time.monotonic() - expired > _EXPIRY_SECONDS:
-                expire_uploads(site)
-                expired = time.monotonic()
-        except (DBAPIError, OSError) as error:
-            log.warning("The sweeper cannot reach the database: %s", error)
+                if not site.publish(job_id):
+                    break
+            if site.config.broker_url:
+                helper.review()
+            if time.monotonic() - tidied > _TIDY_SECONDS:
+                tidy(site)
+                tidied = time.monotonic()
+        except OUTAGES as error:
+            log.warning("The sweeper cannot reach the database: %s", cause_of(error))
             stopping.wait(1.0)

@@ -1,17 +1,22 @@
-"""The Celery tasks. A message carries only an id."""
+"""The Celery tasks. A message carries only a job's id."""
 
 from celery import Celery
 
-from cuelag.services.execution import execute
-from cuelag.services.site import JOB_TASK, Site
+from cuelag.services.helping import Helper
+from cuelag.services.site import HELP_TASK, JOB_TASK, Site
+from cuelag.services.slots import Slots
 
 
-def register(site: Site) -> Celery:
+def register(site: Site, slots: Slots, helper: Helper) -> Celery:
     """The site's Celery app, with its tasks."""
 
     def job(job_id: int) -> None:
-        execute(site, job_id)
+        slots.take(job_id)
+
+    def assist(job_id: int) -> None:
+        helper.answer()
 
     site.celery.task(name=JOB_TASK, shared=False)(job)
+    site.celery.task(name=HELP_TASK, shared=False)(assist)
     site.celery.set_default()  # The pool's threads look tasks up in the default app.
     return site.celery

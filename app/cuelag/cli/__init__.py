@@ -11,14 +11,14 @@ from cuelag.errors import CuelagError
 def build_parser() -> argparse.ArgumentParser:
     """Every command and its options."""
     from cuelag import __version__
-    from cuelag.cli import corpora, exports, lexicons, runs, servers, stored
+    from cuelag.cli import corpora, exports, lexicons, operations, runs, servers, stored, users
 
     parser = argparse.ArgumentParser(
         prog="cuelag", description="Measure which ideologies a political speech draws on."
     )
     parser.add_argument("--version", action="version", version=f"cuelag {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (servers, corpora, lexicons, runs, exports, stored):
+    for module in (servers, corpora, lexicons, runs, exports, stored, users, operations):
         module.declare(commands)
     return parser
 

@@ -13,6 +13,7 @@ def declare(commands: Commands) -> None:
     parser = command(commands, "serve", serve)
     parser.add_argument("--host", default="127.0.0.1", help="The address to listen on.")
     parser.add_argument("--port", type=int, default=8000, help="Default: 8000.")
+    parser.add_argument("--example", action="store_true", help="Add the example study first.")
     command(commands, "worker", worker)
 
 
@@ -20,18 +21,22 @@ def serve(given: Given) -> None:
     """Serve the pages and the API. With no broker set, a worker is started too."""
     import uvicorn
 
+    from cuelag.services.accounts import has_accounts
     from cuelag.services.logs import configure_logging
     from cuelag.services.site import Site
     from cuelag.web.app import create_app
-    from cuelag.web.guard import LOOPBACK
+    from cuelag.web.origins import LOOPBACK
     from cuelag_worker.embedded import embedded_worker
 
-    if given.host not in LOOPBACK:
-        raise InputError(
-            f"cuelag has no accounts, so it listens on loopback only, not on {given.host}."
-        )
     configure_logging()
     site = Site()
+    public = site.config.public_url or (given.host not in LOOPBACK and (given.host or "0.0.0.0"))
+    login = has_accounts(site)
+    if public and not login:
+        raise InputError(
+            f"There is no account, so anyone could use a server at {public}. Add one with "
+            "`cuelag user add NAME`, or listen on 127.0.0.1."
+        )
     family = socket.AF_INET6 if ":" in given.host else socket.AF_INET
     try:
         listener = socket.create_server((given.host, given.port), family=family)
@@ -40,7 +45,16 @@ def serve(given: Given) -> None:
             f"Cannot listen on port {given.port}: {error}. Try another --port."
         ) from error
     with listener, nullcontext() if site.config.broker_url else embedded_worker():
-        config = uvicorn.Config(create_app(site), log_level="warning", timeout_graceful_shutdown=5)
+        if given.example:
+            from cuelag.services.example import load_example
+
+            load_example(site)
+        config = uvicorn.Config(
+            create_app(site, public=login),
+            log_level="warning",
+            timeout_graceful_shutdown=5,
+            forwarded_allow_ips=site.config.trusted_proxies,
+        )
         host = f"[{given.host}]" if ":" in given.host else given.host
         warn(f"cuelag is at http://{host}:{listener.getsockname()[1]}/")
         uvicorn.Server(config).run([listener])

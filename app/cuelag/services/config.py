@@ -4,7 +4,7 @@ from dataclasses import fields
 from pathlib import Path
 
 from platformdirs import user_data_path
-from pydantic import Field, ValidationError
+from pydantic import Field, HttpUrl, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from cuelag.errors import InputError, describe
@@ -22,13 +22,30 @@ class Config(BaseSettings):
     home: Path = Field(default_factory=lambda: user_data_path("cuelag"))
     database_url: str | None = None
     broker_url: str | None = None
+    public_url: str | None = None
+    trusted_proxies: str = "127.0.0.1,::1"
+    login_seconds: int = Field(14 * 24 * 3600, ge=1)
     worker_slots: int = Field(3, ge=1)
+    short_job_seconds: float = Field(15, gt=0)
+    checkpoint_seconds: float = Field(5, ge=0)
+    max_checkpoint_bytes: int = Field(2 << 30, ge=0)
     lease_seconds: float = Field(30, gt=0)
     max_import_bytes: int = Field(Limits.max_import_bytes, ge=1)
     max_import_files: int = Field(Limits.max_import_files, ge=1)
     max_unpacked_bytes: int = Field(Limits.max_unpacked_bytes, ge=1)
     max_document_bytes: int = Field(Limits.max_document_bytes, ge=1)
     max_draw_bytes: int = Field(MAX_DRAW_BYTES, ge=1)
+
+    @field_validator("public_url")
+    @classmethod
+    def _as_an_origin(cls, address: str | None) -> str | None:
+        """As a browser would write it: in lower case, and without a default port."""
+        if address is None:
+            return None
+        url = HttpUrl(address)
+        if url.path != "/" or url.query or url.fragment or url.username:
+            raise ValueError("give only a scheme and a host, such as https://cuelag.example.org")
+        return str(url).rstrip("/")
 
     @property
     def limits(self) -> Limits:

@@ -165,6 +165,7 @@ def import_job(lease: Lease) -> None:
         language = _language(corpus, asked["language"])
         session.add(corpus := corpus or CorpusRow(name=lease.target, language=language))
         session.flush()
+        session.refresh(corpus, with_for_update=True)  # An edit of its metadata goes first.
         documents.reveal(session, lease.id, corpus)
         uploads.remove(session, asked["upload"])
 

@@ -1,5 +1,6 @@
 """Starting, watching and cancelling jobs."""
 
+import logging
 from collections.abc import Callable
 from datetime import datetime
 from typing import Any, Literal
@@ -13,10 +14,13 @@ from cuelag.services.listing import EVERYTHING, Listing, Window, listing, moment
 from cuelag.services.site import Site
 from cuelag.store import jobs, uploads
 from cuelag.store.clock import Now
+from cuelag.store.database import take_turns
 from cuelag.store.tables import JobRow
 
 Kind = Literal["import", "learn", "compare", "infer"]
 State = Literal["queued", "running", "succeeded", "failed", "cancelled"]
+
+log = logging.getLogger(__name__)
 
 
 class Job(BaseModel):
@@ -59,12 +63,14 @@ def submit(
 ) -> Job:
     """Commit a job, then tell the workers. `prepare` checks it, and returns its parameters."""
     with site.database.writing() as session:
+        take_turns(session, f"{kind} {target}")
         row = JobRow(kind=kind, target=target, parameters=prepare(session))
         if site.foreground:
             row.foreground, row.lease_until = True, Now() + site.config.lease_seconds
         elif site.config.broker_url:
             row.published_at = Now()
         session.add(row)
+    log.info("job=%s queued: %s %r", row.id, kind, target)
     if site.config.broker_url and not site.foreground:
         site.publish(row.id)
     return get_job(site, row.id)
@@ -90,6 +96,8 @@ def cancel_job(site: Site, job_id: int) -> Job:
         active = (JobRow.id == job_id, JobRow.state.in_(jobs.ACTIVE))
         if jobs.change(session, *active, **jobs.ending("cancelled")):
             jobs.discard_staged(session, job_id)
+            jobs.discard_checkpoints(session, job_id)
+            log.info("job=%s cancelled", job_id)
         elif row.state != "cancelled":
             raise ConflictError(f"Job {job_id} has already ended.")
     return get_job(site, job_id)
@@ -128,11 +136,15 @@ def sweep(site: Site) -> list[int]:
     with site.database.reading() as session:
         if not jobs.needs_sweeping(session):
             return []
-    with site.database.writing() as session:
-        return jobs.sweep(session)
+    with site.working() as session:
+        lapsed, unheard = jobs.sweep(session)
+    for row in lapsed:
+        log.warning("job=%s lost its worker on attempt %s: %s", row.id, row.attempts, row.state)
+    return unheard
 
 
-def expire_uploads(site: Site) -> None:
-    """Forget files that were uploaded and never imported."""
-    with site.database.writing() as session:
+def tidy(site: Site) -> None:
+    """Forget files that were uploaded and never imported, and the checkpoints of ended jobs."""
+    with site.working() as session:
         uploads.expire(session)
+        jobs.discard_checkpoints(session)

@@ -4,15 +4,15 @@ import logging
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
-from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from cuelag.progress import Progress, silent
 from cuelag.services.site import Site
 from cuelag.store import jobs
+from cuelag.store.database import OUTAGES, cause_of
 from cuelag.store.tables import JobRow
 
 _BEAT_SECONDS = 0.4
@@ -29,27 +29,33 @@ class Lease:
 
     def __init__(self, site: Site, row: JobRow, watcher: Progress = silent) -> None:
         self.site, self.id, self.target, self.parameters = site, row.id, row.target, row.parameters
+        self.kind, self.attempt, self.foreground = row.kind, row.attempts, row.foreground
         self._token, self._watcher = row.token, watcher
         self._report: dict[str, Any] = {}
         self._over = threading.Event()
         threading.Thread(target=self._beat, daemon=True).start()
 
-    def progress(self, fraction: float, stage: str) -> None:
-        """Note how far the job is. This is also where a job stops when its lease is lost."""
+    def check(self) -> None:
+        """Stop the work if the job is no longer this worker's."""
         if self._over.is_set():
             raise LeaseLostError
+
+    def progress(self, fraction: float, stage: str) -> None:
+        """Note how far the job is. This is also where a job stops when its lease is lost."""
+        self.check()
         fraction = max(min(float(fraction), 0.999), self._report.get("progress", 0.0))
         self._report = {"progress": round(fraction, 4), "stage": stage}
         self._watcher(fraction, stage)
 
     @contextmanager
-    def writing(self) -> Iterator[Session]:
-        """A transaction that commits only while the job is this worker's."""
-        with self.site.database.writing() as session:
-            self._renew(session)
+    def writing(self, **values: Any) -> Iterator[Session]:
+        """A transaction that commits only while the job is this worker's. It sets `values` too."""
+        with self.site.working() as session:
+            self._renew(session, **values)
             yield session
             # A long write must not leave the lease lapsed the moment that it commits.
             jobs.renew(session, self.id, self._token, self.site.config.lease_seconds)
+        self.attempt = values.get("attempts", self.attempt)
 
     @contextmanager
     def finishing(self, outcome: dict[str, int] | None = None) -> Iterator[Session]:
@@ -63,6 +69,13 @@ class Lease:
         with self.writing() as session:
             jobs.discard_staged(session, self.id)
             self._renew(session, **values)
+
+    def hand_back(self, **values: Any) -> None:
+        """Return the job to the queue, without counting the attempt against it."""
+        with suppress(LeaseLostError, *OUTAGES):
+            self.abandon(**jobs.REQUEUED, attempts=JobRow.attempts - 1, **values)
+            log.info("job=%s handed back", self.id)
+        self.close()
 
     def close(self) -> None:
         """Stop the heartbeat, and the work at its next report of progress."""
@@ -80,10 +93,10 @@ class Lease:
             if report == written and time.monotonic() - last < self.site.config.lease_seconds / 10:
                 continue
             try:
-                with self.site.database.writing() as session:
+                with self.site.working() as session:
                     self._renew(session, **report)
                 written, last = report, time.monotonic()
             except LeaseLostError:
                 return
-            except DBAPIError as error:
-                log.warning("job=%s missed a heartbeat: %s", self.id, error.orig)
+            except OUTAGES as error:
+                log.warning("job=%s missed a heartbeat: %s", self.id, cause_of(error))

@@ -29,6 +29,13 @@ def check_name(name: str) -> str:
     return name
 
 
+def check_label(label: str) -> str:
+    """A note on what a token or a link is for. It may be empty."""
+    if len(label) > MAX_LENGTH or not label.isprintable():
+        raise InputError(f"A label may have up to {MAX_LENGTH} printable characters.")
+    return label.strip()
+
+
 def check_free(session: Session, table: type[Named], name: str, made_by: str | None = None) -> None:
     """Refuse a name that is taken, or that a job of the kind `made_by` is about to take."""
     if find(session, table, check_name(name)):

@@ -1,21 +1,24 @@
 """What every service needs: the settings, the database and the broker."""
 
 import logging
+from contextlib import AbstractContextManager
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import URL
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.orm import Session
 
 from cuelag.errors import CuelagError
 from cuelag.services.config import Config, read_config
+from cuelag.store.database import OUTAGES as OUTAGES
 from cuelag.store.database import Database
+from cuelag.store.database import cause_of as cause_of
 from cuelag.store.migrate import migrate
 
 if TYPE_CHECKING:
     from celery import Celery
 
-JOB_TASK = "cuelag.job"
+JOB_TASK, HELP_TASK = "cuelag.job", "cuelag.help"
 
 log = logging.getLogger(__name__)
 
@@ -33,25 +36,34 @@ class Site:
                 home.mkdir(0o700, parents=True, exist_ok=True)
                 address = URL.create("sqlite", database=str(home / "cuelag.sqlite"))
             self.database = Database(address)
-            migrate(self.database)
-        except (DBAPIError, OSError) as error:
-            cause = error.orig if isinstance(error, DBAPIError) else error
-            raise CuelagError(f"The database cannot be opened: {cause}") from error
+            self.format = migrate(self.database)
+        except OUTAGES as error:
+            raise CuelagError(f"The database cannot be opened: {cause_of(error)}") from error
+
+    def working(self) -> AbstractContextManager[Session]:
+        """A worker's transaction, whose locks last no longer than a lease if the worker freezes."""
+        return self.database.writing(self.config.lease_seconds)
 
     @cached_property
     def celery(self) -> "Celery":
         """Messages are only hints, so they are acknowledged early and leave no results."""
         from celery import Celery  # Slow to import, and commands never need it.
+        from kombu.common import Broadcast, Queue
 
         app = Celery(
             "cuelag", broker=self.config.broker_url or "memory://localhost/", set_as_current=False
         )
         polling = {} if self.config.broker_url else {"polling_interval": 0.05}
+        # Any one worker takes a job, and every worker hears a call for help.
+        everyone = [Broadcast(HELP_TASK)] if self.config.broker_url else []
         app.conf.update(
+            task_queues=[Queue("cuelag", routing_key="cuelag"), *everyone],
+            task_routes={HELP_TASK: {"queue": HELP_TASK, "exchange": HELP_TASK}},
             task_default_queue="cuelag",
             task_ignore_result=True,
             task_publish_retry=False,
-            worker_prefetch_multiplier=1,
+            # A worker with no room drops a message at once, so none waits behind a job.
+            worker_prefetch_multiplier=0,
             worker_hijack_root_logger=False,
             worker_redirect_stdouts=False,
             worker_enable_remote_control=False,
@@ -60,10 +72,17 @@ class Site:
         )
         return app
 
-    def publish(self, job_id: int) -> None:
+    def broker(self) -> Any:
+        """A connection to the broker that fails at once, and does not wait for it to return."""
+        options = {"max_retries": 0, "socket_timeout": 2}
+        return self.celery.connection_for_write(transport_options=options)
+
+    def publish(self, job_id: int, task: str = JOB_TASK) -> bool:
         """Tell the workers of a job. If that fails, the sweeper will tell them later."""
         try:
-            with self.celery.connection_for_write(transport_options={"max_retries": 0}) as broker:
-                self.celery.send_task(JOB_TASK, (job_id,), connection=broker)
+            with self.broker() as broker:
+                self.celery.send_task(task, (job_id,), connection=broker)
         except Exception as error:
             log.warning("job=%s could not be published: %s", job_id, error)
+            return False
+        return True

@@ -1,13 +1,16 @@
 """Connections and transactions."""
 
 import json
+import socket
+import ssl
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, Connection, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy import URL, Connection, create_engine, event, func, make_url, select
+from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.orm import Session
 
 from cuelag.errors import InputError
@@ -16,7 +19,11 @@ T = TypeVar("T")
 Writing = Callable[[], AbstractContextManager[Session]]
 """Opens a transaction that commits when its block ends."""
 
+OUTAGES = (DBAPIError, OSError)
+"""What a database that is down raises. pg8000 lets some errors of its socket through."""
+
 _BATCH_BYTES = 4_000_000
+_CONNECT_SECONDS = 10
 
 
 class Database:
@@ -39,8 +46,10 @@ class Database:
             event.listen(self.engine, "connect", _prepare_sqlite)
             event.listen(self.engine, "begin", _begin_sqlite)
         elif url.get_backend_name() in ("postgresql", "postgres"):
-            url = url.set(drivername="postgresql+pg8000")
+            options["connect_args"] = {"ssl_context": _tls(url), "application_name": "cuelag"}
+            url = url.set(drivername="postgresql+pg8000", query={})
             self.engine = create_engine(url, pool_pre_ping=True, **options)
+            event.listen(self.engine, "do_connect", _connect_postgresql)
         else:
             raise InputError("CUELAG_DATABASE_URL must begin with sqlite:// or postgresql://.")
         self._writer = self.engine.execution_options(writes=True)
@@ -50,10 +59,31 @@ class Database:
         return Session(self.engine, expire_on_commit=False)
 
     @contextmanager
-    def writing(self) -> Iterator[Session]:
-        """A transaction that commits when the block ends."""
+    def writing(self, patience: float | None = None) -> Iterator[Session]:
+        """A transaction that commits when the block ends.
+
+        PostgreSQL ends it after `patience` seconds of silence, so that a frozen process cannot
+        keep its locks.
+        """
         with Session(self._writer, expire_on_commit=False) as session, session.begin():
+            if patience and not self.is_sqlite:
+                limit = f"idle_in_transaction_session_timeout = {round(patience * 1000)}"
+                session.connection().exec_driver_sql(f"SET LOCAL {limit}")
             yield session
+
+
+def take_turns(session: Session, name: str) -> None:
+    """Wait for the other transactions that gave this name. SQLite's writers always take turns."""
+    if session.get_bind().dialect.name == "postgresql":
+        key = zlib.crc32(name.encode(errors="replace"))
+        session.execute(select(func.pg_advisory_xact_lock(key)))
+
+
+def cause_of(error: BaseException) -> str:
+    """What the database said, without the statement."""
+    cause = error.orig if isinstance(error, DBAPIError) and error.orig else error
+    fields = cause.args[0] if cause.args else None
+    return str(fields.get("M") if isinstance(fields, dict) else cause)
 
 
 def batches(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
@@ -67,6 +97,34 @@ def batches(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]
             batch, size = [], 0
     if batch:
         yield batch
+
+
+def _tls(url: URL) -> ssl.SSLContext | bool | None:
+    """libpq's `sslmode` and `sslrootcert`, as pg8000 takes them."""
+    modes = {"disable": False, "prefer": None, "require": True}
+    mode, authority = url.query.get("sslmode", "prefer"), url.query.get("sslrootcert")
+    if set(url.query) - {"sslmode", "sslrootcert"} or mode not in (*modes, "verify-full"):
+        raise InputError(
+            "CUELAG_DATABASE_URL takes only the options sslrootcert and sslmode, which is one of "
+            "disable, prefer, require and verify-full."
+        )
+    if mode == "verify-full" or authority:
+        return ssl.create_default_context(cafile=str(authority) if authority else None)
+    return modes[str(mode)]
+
+
+def _connect_postgresql(dialect: Any, _: object, arguments: Any, options: dict[str, Any]) -> Any:
+    """pg8000 leaves Nagle's algorithm on, which holds up the end of every large write."""
+    place = options.get("host", "localhost"), options.get("port", 5432)
+    try:
+        link = socket.create_connection(place, _CONNECT_SECONDS)
+        link.settimeout(None)
+        link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        link.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        return dialect.loaded_dbapi.Connection(*arguments, **options, sock=link)
+    except OSError as error:
+        reason = f"{place[0]}, port {place[1]}: {error}"
+        raise dialect.loaded_dbapi.InterfaceError(reason) from error
 
 
 def _prepare_sqlite(connection: Any, _: object) -> None:

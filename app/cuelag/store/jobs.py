@@ -11,7 +11,16 @@ from sqlalchemy import ColumnElement, delete, exists, or_, select, update
 from sqlalchemy.orm import Session, aliased
 
 from cuelag.store.clock import Now
-from cuelag.store.tables import DocumentRow, JobRow, LexiconRow, RunRow, TextRow
+from cuelag.store.database import take_turns
+from cuelag.store.tables import (
+    BundleRow,
+    DocumentRow,
+    JobInputRow,
+    JobRow,
+    LexiconRow,
+    RunRow,
+    TextRow,
+)
 
 ACTIVE = ("queued", "running")
 MAX_ATTEMPTS = 3
@@ -24,17 +33,22 @@ def change(session: Session, *conditions: ColumnElement[bool], **values: Any) ->
     return list(session.scalars(statement, execution_options={"synchronize_session": False}))
 
 
-def claim(session: Session, job_id: int, lease: float) -> JobRow | None:
-    """Take a queued job. Jobs of one kind on one target take turns."""
+def claim(
+    session: Session, job_id: int | None, lease: float, *conditions: ColumnElement[bool]
+) -> JobRow | None:
+    """Take a queued job or, given none, the oldest. Jobs of one kind on one target take turns."""
     other = aliased(JobRow)
     busy = exists().where(
         other.kind == JobRow.kind, other.target == JobRow.target, other.state == "running"
     )
+    free = (JobRow.state == "queued", ~busy, *conditions)
+    take_turns(session, "jobs")  # Two claims must not both find a target free.
+    if job_id is None:
+        job_id = session.scalar(select(JobRow.id).where(*free).order_by(JobRow.id).limit(1))
     claimed = change(
         session,
         JobRow.id == job_id,
-        JobRow.state == "queued",
-        ~busy,
+        *free,
         state="running",
         stage="Starting",
         token=JobRow.token + 1,
@@ -65,8 +79,10 @@ def needs_sweeping(session: Session) -> bool:
     return bool(session.scalar(select(exists().where(or_(_lapsed(), _unheard())))))
 
 
-def sweep(session: Session) -> list[int]:
-    """Requeue, or fail, the jobs whose lease lapsed. Returns the queued ones to publish."""
+def sweep(session: Session) -> tuple[list[JobRow], list[int]]:
+    """Requeue, or fail, the jobs whose lease lapsed. Returns those, and the ids to publish."""
+    take_turns(session, "sweep")
+    failed = []
     for condition, reason in (
         (JobRow.foreground.is_(True), "The command that ran this job was killed."),
         (
@@ -74,10 +90,12 @@ def sweep(session: Session) -> list[int]:
             f"The job's worker died {MAX_ATTEMPTS} times. It may be running out of memory.",
         ),
     ):
-        for job in change(session, _lapsed(), condition, **ending("failed", reason)):
-            discard_staged(session, job.id)
-    change(session, _lapsed(), **REQUEUED)
-    return sorted(job.id for job in change(session, _unheard(), published_at=Now()))
+        failed += change(session, _lapsed(), condition, **ending("failed", reason))
+    for job in failed:
+        discard_staged(session, job.id)
+        discard_checkpoints(session, job.id)
+    lapsed = [*failed, *change(session, _lapsed(), **REQUEUED)]
+    return lapsed, sorted(job.id for job in change(session, _unheard(), published_at=Now()))
 
 
 def discard_staged(session: Session, job_id: int) -> None:
@@ -87,6 +105,14 @@ def discard_staged(session: Session, job_id: int) -> None:
     if session.scalar(select(exists().where(DocumentRow.job_id == job_id))):
         session.execute(delete(DocumentRow).where(DocumentRow.job_id == job_id))
         discard_unused_texts(session)
+
+
+def discard_checkpoints(session: Session, job_id: int | None = None) -> None:
+    """Remove what a job kept for its next attempt, if it has ended. Given none, do so for all."""
+    ended = select(JobRow.id).where(JobRow.state.not_in(ACTIVE))
+    ended = ended if job_id is None else ended.filter_by(id=job_id)
+    for table in (BundleRow, JobInputRow):
+        session.connection().execute(delete(table).where(table.job_id.in_(ended)))
 
 
 def discard_unused_texts(session: Session) -> None:

@@ -1,8 +1,8 @@
 """Bringing a database up to date when a process starts."""
 
 import sqlite3
-from contextlib import closing
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 
 from sqlalchemy import Connection, inspect
 
@@ -25,44 +25,62 @@ def current_revision(connection: Connection) -> str | None:
     return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
 
 
-def migrate(database: Database, target: str | None = None) -> None:
-    """Apply the missing migrations, in one transaction. A SQLite file is copied first."""
+def check_known(revision: str, what: str) -> None:
+    """Refuse a database or a backup that this release could only misread."""
+    if revision not in revisions():
+        raise CuelagError(
+            f"The {what} was written by a newer cuelag (format {revision}; this one knows up to "
+            f"{revisions()[-1]}). Upgrade cuelag. Nothing was changed."
+        )
+
+
+def migrate(database: Database, target: str | None = None) -> str:
+    """Apply the missing migrations, and return the last. A SQLite file is copied first."""
     target = target or revisions()[-1]
     with database.engine.connect() as connection:
         found = current_revision(connection)
-    if found == target:
-        return
-    if found and found not in revisions():
-        raise CuelagError(
-            f"The database was written by a newer cuelag (format {found}; this one knows up to "
-            f"{revisions()[-1]}). Upgrade cuelag. Nothing was changed."
-        )
-    from alembic import command  # Slow to import, and seldom needed.
-    from alembic.config import Config
+        if found == target:
+            return target
+        if found:
+            check_known(found, "database")
+            driver = connection.connection.driver_connection
+            if isinstance(driver, sqlite3.Connection):
+                with closing(
+                    sqlite3.connect(f"{database.engine.url.database}.{found}.bak")
+                ) as copy:
+                    driver.backup(copy)
+    with changing_tables(database) as connection:
+        upgrade(connection, target)
+    return target
 
+
+@contextmanager
+def changing_tables(database: Database) -> Iterator[Connection]:
+    """One transaction in which to change tables, while no other process does."""
     with database.engine.connect().execution_options(writes=True) as connection:
         driver = connection.connection.driver_connection
         if isinstance(driver, sqlite3.Connection):
-            if found:
-                with closing(
-                    sqlite3.connect(Path(f"{database.engine.url.database}.{found}.bak"))
-                ) as copy:
-                    driver.backup(copy)
             # With foreign keys on, rebuilding a table would delete its children's rows.
             driver.execute("PRAGMA foreign_keys = OFF")
         try:
             with connection.begin():
                 if not database.is_sqlite:
                     connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_LOCK})")
-                config = Config(attributes={"connection": connection})
-                config.set_main_option(
-                    "script_location", str(resource("migrations")).replace("%", "%%")
-                )
-                command.upgrade(config, target)
+                yield connection
                 if (
                     database.is_sqlite
                     and connection.exec_driver_sql("PRAGMA foreign_key_check").first()
                 ):
-                    raise CuelagError("The migration would break a reference, and was undone.")
+                    raise CuelagError("The change would break a reference, and was undone.")
         finally:
             connection.invalidate()
+
+
+def upgrade(connection: Connection, target: str = "head") -> None:
+    """Apply the migrations up to `target`, inside `changing_tables`."""
+    from alembic import command  # Slow to import, and seldom needed.
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(resource("migrations")).replace("%", "%%"))
+    command.upgrade(config, target)

@@ -3,12 +3,13 @@
 from importlib.metadata import version
 from importlib.resources import files
 
-from fastapi import FastAPI
+from fastapi import FastAPI, HTTPException
 from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
 from cuelag.resources import resource
+from cuelag.services.health import faults
 from cuelag.services.site import Site
 from cuelag.web import api, pages, problems
 from cuelag.web.guard import Guard
@@ -16,8 +17,8 @@ from cuelag.web.guard import Guard
 PLOTLY_JS = str(files("plotly") / "package_data" / "plotly.min.js")
 
 
-def create_app(site: Site) -> FastAPI:
-    """The pages and the API of one site."""
+def create_app(site: Site, public: bool = False) -> FastAPI:
+    """The pages and the API of one site. A `public` one always asks for a login."""
     config = site.config
     app = FastAPI(
         title="cuelag",
@@ -35,13 +36,20 @@ def create_app(site: Site) -> FastAPI:
     app.state.site = site
     problems.install(app)
     app.add_middleware(GZipMiddleware, compresslevel=1)
-    app.add_middleware(Guard)
+    app.add_middleware(Guard, owner=app, public=public)
     app.include_router(api.router)
     app.include_router(pages.router, include_in_schema=False)
 
     @app.get("/healthz", tags=["operations"])
     async def health() -> dict[str, str]:
         """Answers while the server is alive."""
+        return {"status": "ok"}
+
+    @app.get("/readyz", tags=["operations"])
+    def readiness() -> dict[str, str]:
+        """Answers 503 while the database or the broker cannot be used."""
+        if found := faults(site):
+            raise HTTPException(503, " ".join(found))
         return {"status": "ok"}
 
     @app.get("/static/plotly.min.js", include_in_schema=False)

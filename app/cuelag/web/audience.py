@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from starlette.requests import Request
 
+from cuelag.errors import NotFoundError
+
 
 @dataclass(frozen=True)
 class Audience:
@@ -19,6 +21,16 @@ class Audience:
     user: str | None = None
 
 
+NOBODY = Audience(can_edit=False, only_run="", full_texts=False)
+
+
 def audience_of(request: Request) -> Audience:
     """The audience that the guard found. Before it has, nothing is allowed."""
-    return getattr(request.state, "audience", Audience(False, "", False))
+    return getattr(request.state, "audience", NOBODY)
+
+
+def user_of(request: Request) -> str:
+    """The name of the account that makes a request."""
+    if not (user := audience_of(request).user):
+        raise NotFoundError("This server has no accounts. `cuelag user add NAME` makes one.")
+    return user

@@ -1,7 +1,9 @@
 """One shape for every error: RFC 9457 problem details in the API, and a page elsewhere."""
 
+import logging
 from collections.abc import Mapping
 from http import HTTPStatus
+from urllib.parse import quote
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -11,9 +13,20 @@ from sqlalchemy.exc import DBAPIError, IntegrityError
 from starlette.exceptions import HTTPException
 
 from cuelag.errors import ConflictError, CuelagError, LimitError, NotFoundError, describe
-from cuelag.web.rendering import render
+from cuelag.services.accounts import WrongPasswordError
+from cuelag.services.throttle import ThrottledError
+from cuelag.web.rendering import go_to, render
 
-_STATUS = {NotFoundError: 404, ConflictError: 409, LimitError: 413}
+_STATUS = {
+    NotFoundError: 404,
+    ConflictError: 409,
+    LimitError: 413,
+    WrongPasswordError: 403,
+    ThrottledError: 429,
+}
+_UNSTORABLE = "The request holds something that cannot be stored: {}."
+
+log = logging.getLogger(__name__)
 
 
 class Problem(BaseModel):
@@ -52,19 +65,43 @@ def _explain(request: Request, error: Exception) -> tuple[int, str]:
             return error.status_code, error.detail
         case IntegrityError():
             return 409, "Something else changed the same data just now. Try again."
-        case DBAPIError():
+        case UnicodeEncodeError():
+            return 422, _UNSTORABLE.format("half of a Unicode surrogate pair")
+        case OverflowError():
+            return 422, _UNSTORABLE.format("a number that is too large")
+        case DBAPIError() if _is_about_data(error):
+            return 422, _UNSTORABLE.format("a NUL character, or a value that is too large")
+        case DBAPIError() | ConnectionError():
+            log.warning("The database failed a request: %s", getattr(error, "orig", error))
             return 503, "The database cannot be reached just now. Try again shortly."
     return 500, "A fault in cuelag. The server's log has the details."
 
 
-def _respond(request: Request, error: Exception) -> Response:
+def _is_about_data(error: DBAPIError) -> bool:
+    """PostgreSQL's error classes 22 and 54 blame a value, and not the server."""
+    fields = error.orig.args[0] if error.orig and error.orig.args else None
+    return isinstance(fields, dict) and fields.get("C", "")[:2] in ("22", "54")
+
+
+def respond(request: Request, error: Exception) -> Response:
+    """An error as its reader wants it. A browser that needs a login is sent to get one."""
     status, detail = _explain(request, error)
-    if request.url.path.startswith(("/api/", "/healthz")):
-        return problem(status, detail, getattr(error, "headers", None))
+    path, headers = request.scope["path"], getattr(error, "headers", None)
+    if isinstance(error, ThrottledError):
+        headers = {"Retry-After": str(error.seconds)}
+    if path.startswith(("/api/", "/healthz", "/readyz", "/openapi.json")):
+        return problem(status, detail, headers)
+    if status == 401:
+        query = request.scope["query_string"].decode("latin-1")
+        here = quote(path) + (f"?{query}" if query else "")
+        return go_to("login", next=here if request.method == "GET" and here != "/" else None)
+    detail = detail.encode(errors="replace").decode()
     return render(request, "error.html", status, title=HTTPStatus(status).phrase, detail=detail)
 
 
 def install(app: FastAPI) -> None:
     """Answer every error in this shape."""
-    for kind in (CuelagError, RequestValidationError, HTTPException, DBAPIError, Exception):
-        app.add_exception_handler(kind, _respond)
+    refusals = (CuelagError, RequestValidationError, HTTPException)
+    unstorable = (UnicodeEncodeError, OverflowError)
+    for kind in (*refusals, *unstorable, DBAPIError, ConnectionError, Exception):
+        app.add_exception_handler(kind, respond)

@@ -2,7 +2,17 @@
 
 from fastapi import APIRouter
 
-from cuelag.web.api import corpora, exports, imports, jobs, lexicons, questions, runs
+from cuelag.web.api import (
+    accounts,
+    corpora,
+    exports,
+    imports,
+    jobs,
+    lexicons,
+    questions,
+    runs,
+    shares,
+)
 from cuelag.web.problems import Problem
 
 _PROBLEM = {"application/problem+json": {"schema": Problem.model_json_schema()}}
@@ -10,5 +20,5 @@ _PROBLEM = {"application/problem+json": {"schema": Problem.model_json_schema()}}
 router = APIRouter(
     prefix="/api/v1", responses={"4XX": {"description": "A problem", "content": _PROBLEM}}
 )
-for part in (corpora, imports, exports, lexicons, runs, questions, jobs):
+for part in (corpora, imports, exports, lexicons, runs, questions, jobs, accounts, shares):
     router.include_router(part.router)

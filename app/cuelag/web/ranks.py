@@ -1,0 +1,91 @@
+"""Who may reach which route. What is not listed here needs an account, or an editor's."""
+
+import re
+from enum import IntEnum
+from typing import NamedTuple
+
+from fastapi import FastAPI
+from fastapi.routing import iter_route_contexts
+
+
+class Rank(IntEnum):
+    """Each rank may do all that the lower ones may. A link's holder is held to its run."""
+
+    STRANGER = 0
+    LINK = 1
+    VIEWER = 2
+    EDITOR = 3
+
+
+# In a route of the rank LINK, the first parameter names the run.
+_LISTED = {
+    Rank.STRANGER: (
+        "GET /healthz",
+        "GET /readyz",
+        "GET /static/plotly.min.js",
+        "GET /static/{}",
+        "GET /login",
+        "POST /login",
+        "POST /logout",
+        "GET /shared/{}",
+    ),
+    Rank.LINK: (
+        "GET /runs/{}",
+        "GET /runs/{}/groups/{}",
+        "GET /runs/{}/speeches/{}",
+        "GET /api/v1/runs/{}",
+        "GET /api/v1/runs/{}/proportions",
+        "GET /api/v1/runs/{}/documents",
+        "GET /api/v1/runs/{}/documents/{}/path",
+        "POST /api/v1/runs/{}/contrasts",
+    ),
+    # These compute, or change only the viewer's own account.
+    Rank.VIEWER: (
+        "POST /api/v1/lexicons/{}/matches",
+        "POST /account/password",
+        "POST /account/tokens",
+        "POST /account/tokens/{}/delete",
+        "POST /api/v1/account/password",
+        "POST /api/v1/account/tokens",
+        "DELETE /api/v1/account/tokens/{}",
+    ),
+    # These are the forms that make things, and what only an editor should see.
+    Rank.EDITOR: (
+        "GET /upload",
+        "GET /uploads/{}",
+        "GET /learn",
+        "GET /import-lexicon",
+        "GET /infer",
+        "GET /runs/{}/shares",
+        "GET /api/v1/runs/{}/shares",
+    ),
+}
+RANKS = {route: rank for rank, routes in _LISTED.items() for route in routes}
+
+
+class Need(NamedTuple):
+    """The lowest rank that may make a request and, if that is LINK, the run that it is about."""
+
+    rank: Rank
+    run: str | None = None
+
+
+class Routes:
+    """Finds a request's route as the router will, so a rule never covers a route that is alike."""
+
+    def __init__(self, app: FastAPI) -> None:
+        self._routes = [
+            (route.path_regex, route.methods or {"GET"}, re.sub(r"{.*?}", "{}", route.path_format))
+            for route in iter_route_contexts(app.routes)
+            if route.path_format
+        ]
+
+    def need(self, method: str, path: str) -> Need:
+        """What a request needs."""
+        method = "GET" if method == "HEAD" else method
+        default = Rank.VIEWER if method == "GET" else Rank.EDITOR
+        for pattern, methods, shape in self._routes:
+            if method in methods and (found := pattern.match(path)):
+                rank = RANKS.get(f"{method} {shape}", default)
+                return Need(rank, found[1] if rank is Rank.LINK else None)
+        return Need(default)
