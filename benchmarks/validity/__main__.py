@@ -1,20 +1,17 @@
 """The validity tests, as Markdown tables. docs/validation.md describes them and their data."""
 
 import argparse
-import os
 import sys
 from dataclasses import replace
 from functools import cache, cached_property
 from itertools import chain
 from pathlib import Path
 
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-
-import baselines
-import checks
-import corpora
 import numpy as np
 
+from benchmarks import corpora
+from benchmarks.report import table
+from benchmarks.validity import baselines, checks
 from cuelag import LearnSettings, RunSettings, infer, learn
 
 # Each variant changes one thing: (settings of learning, settings of the run). The variants that
@@ -30,12 +27,6 @@ VARIANTS = {
     "pmi": ({"method": "pmi"}, {"max_sweeps": 400}),
     "wapmi": ({"method": "wapmi"}, {"max_sweeps": 400}),
 }
-
-
-def table(title, header, rows):
-    print(f"\n## {title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}")
-    for row in rows:
-        print(f"| {' | '.join(map(str, row))} |", flush=True)
 
 
 class Study:

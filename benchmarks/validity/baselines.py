@@ -1,10 +1,10 @@
 """What a researcher would use instead. Each gives a score that rises towards the right."""
 
 import numpy as np
-from corpora import TREE, branch
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
+from benchmarks.corpora import TREE, branch
 from cuelag import find_cues
 
 PLACES = {

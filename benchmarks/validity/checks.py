@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-import corpora
 import numpy as np
-from baselines import PLACES
 
+from benchmarks import corpora
+from benchmarks.validity.baselines import PLACES
 from cuelag import (
     LearnSettings,
     Quantity,

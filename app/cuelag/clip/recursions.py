@@ -55,7 +55,12 @@ def _product(
     matrix: Floats, rows: int, columns: int, vectors: Floats, at: int, out: Floats
 ) -> None:
     """out[j] = Σ_i vectors[at + i] · matrix[i, j], four columns at a time to fill the pipeline."""
-    for column in range(0, columns, _BLOCK):
+    if columns % _BLOCK == 1:
+        a = splat(0.0)
+        for i in range(rows):
+            a += load(vectors, at + i) * splat(matrix[np.uint64(i), np.uint64(columns - 1)])
+        store(out, columns - 1, a)
+    for column in range(0, columns - 1, _BLOCK):
         j = np.uint64(column)
         a = b = c = d = splat(0.0)
         for i in range(rows):
@@ -149,18 +154,24 @@ def backward(track: Track, work: Work, counts: Floats, posterior: Floats) -> Non
 def _add_outer(source: Floats, first: int, steps: int, later: Floats, counts: Floats) -> None:
     """counts[i, j] += Σ over steps and lanes of source[first + step, i] · later[step, j]."""
     rows, columns = counts.shape
-    for i in range(0, rows, _BLOCK):
-        for j in range(columns):
-            a = b = c = d = splat(0.0)
+    for j in range(0, columns, _BLOCK):
+        for i in range(0, rows, 2):
+            a = b = c = d = e = f = g = h = splat(0.0)
             for step in range(steps):
-                vector, at = load(later, step * columns + j), (first + step) * rows + i
-                a += vector * load(source, at)
-                b += vector * load(source, at + 1)
-                c += vector * load(source, at + 2)
-                d += vector * load(source, at + 3)
-            for offset, summed in enumerate((total(a), total(b), total(c), total(d))):
-                if i + offset < rows:
-                    counts[i + offset, j] += summed
+                at, to = (first + step) * rows + i, step * columns + j
+                one, two = load(source, at), load(source, at + 1)
+                w, x, y, z = (
+                    load(later, to),
+                    load(later, to + 1),
+                    load(later, to + 2),
+                    load(later, to + 3),
+                )
+                a, b, c, d = a + one * w, b + one * x, c + one * y, d + one * z
+                e, f, g, h = e + two * w, f + two * x, g + two * y, h + two * z
+            sums = (total(a), total(b), total(c), total(d), total(e), total(f), total(g), total(h))
+            for cell in range(2 * _BLOCK):
+                if i + cell // _BLOCK < rows and j + cell % _BLOCK < columns:
+                    counts[i + cell // _BLOCK, j + cell % _BLOCK] += sums[cell]
 
 
 @inlined
@@ -178,6 +189,16 @@ def _choose(weights: Floats, options: int, uniform: Lanes, chosen: Floats) -> La
     return index
 
 
+@inlined
+def _uniforms(rng: np.random.Generator, count: int) -> Floats:
+    """An even `count` of numbers in [0, 1). Each call of the generator has bits enough for two."""
+    uniform = np.empty(count, np.float32)
+    for at in range(0, count, 2):
+        bits = np.int64(rng.random() * 2.0**48)
+        uniform[at], uniform[at + 1] = (bits >> 24) / 2.0**24, (bits & 0xFFFFFF) / 2.0**24
+    return uniform
+
+
 @kernel
 def sample_path(
     track: Track, work: Work, rng: np.random.Generator, path: Floats, shares: Floats
@@ -189,7 +210,7 @@ def sample_path(
     source, filtered, scales, chosen, spare, _, behind = work
     steps, states, _ = filtered.shape
     weights = track.weight
-    uniform = rng.random(2 * steps * WIDTH, dtype=np.float32)
+    uniform = _uniforms(rng, 2 * steps * WIDTH)
     time = np.zeros((states, WIDTH), np.float32)
     for step in range(steps - 1, -1, -1):
         restart = splat(1.0)

@@ -24,7 +24,7 @@ from cuelag.clip.walk import (
 from cuelag.kernels import kernel
 
 _TARGET_ACCEPTANCE = 0.8
-_TRAVEL = 2.0
+_TRAVEL = 2.5
 _MAX_LEAPS = 48
 
 
