@@ -1,4 +1,15 @@
-"""Benchmarks print Markdown tables, a row as soon as it is measured."""
+"""Timing, and Markdown tables that get each row as soon as it is measured."""
+
+import time
+
+
+def best_time(work, repeats=3):
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
 
 
 def table(title, header, rows):

@@ -9,9 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import corpora
-from benchmarks.report import table
+from benchmarks.report import best_time, table
 from benchmarks.speed import peers, workers
-from benchmarks.speed.peers import best_time
 from cuelag import LearnSettings, RunSettings, TextSettings, find_cues, infer, learn
 from cuelag.clip.chain import Round, make_target
 from cuelag.clip.lanes import empty_lanes
@@ -94,7 +93,7 @@ class Contest:
             lexicon, runs = self.lexicon(fold), []
             ours = best_time(
                 lambda: runs.append(infer(self.campaign, lexicon, BY_EPOCH)), 2 if fold else 1
-            )  # noqa: B023
+            )
             lda = peers.lda_sweep([document.cues for document in runs[0].documents], 13)
             ending = "converged" if runs[0].converged else "its budget, not converged"
             yield row(

@@ -12,16 +12,8 @@ import numpy as np
 import tomotopy
 from hmmlearn.hmm import CategoricalHMM
 
+from benchmarks.report import best_time
 from cuelag.lexicon.effects import as_matrix
-
-
-def best_time(work, repeats=3):
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
 
 
 def lda_sweep(sequences, topics):

@@ -42,7 +42,7 @@ class Study:
 
     @cached_property
     def classifier(self):
-        return baselines.Classifier(self.training)
+        return baselines.Classifier(self.training, on_windows=True)
 
     @cached_property
     def campaign(self):
@@ -64,7 +64,7 @@ class Study:
             @ [baselines.PLACES[n] for n in corpora.TREE.names]
             / counts.sum(axis=1),
             "Wordscores": baselines.Wordscores(self.training).score(texts),
-            "TF-IDF logistic regression": self.classifier.score(texts),
+            "TF-IDF logistic regression": baselines.Classifier(self.training, False).score(texts),
         }
 
         def rows():

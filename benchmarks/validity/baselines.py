@@ -54,27 +54,34 @@ class Wordscores:
         return counts @ self.scores / counts.sum(axis=1).A1
 
 
-class Classifier:
-    """Logistic regression on sublinear TF-IDF of words and pairs of words."""
+def windows(text):
+    words = text.split()
+    return [words[at : at + WINDOW_WORDS] for at in range(0, len(words), WINDOW_WORDS)]
 
-    def __init__(self, training):
-        sided = [d for d in training if branch(d) != "center"]
+
+class Classifier:
+    """Logistic regression on sublinear TF-IDF of words and pairs of words.
+
+    It is trained on what it will be asked about: whole documents, or windows of them.
+    """
+
+    def __init__(self, training, on_windows):
+        texts, right = [], []
+        for document in (d for d in training if branch(d) != "center"):
+            parts = list(map(" ".join, windows(document.text))) if on_windows else [document.text]
+            texts += parts
+            right += [branch(document) == "right"] * len(parts)
         self.words = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True, min_df=5)
-        features = self.words.fit_transform(d.text for d in sided)
         self.model = LogisticRegression(C=10, max_iter=500, class_weight="balanced")
-        self.model.fit(features, [branch(d) == "right" for d in sided])
+        self.model.fit(self.words.fit_transform(texts), right)
 
     def score(self, texts):
         return self.model.predict_proba(self.words.transform(texts))[:, 1]
 
     def left_rate(self, texts):
         """The fraction of the words that lie in windows classified as left."""
-        windows = [
-            words[at : at + WINDOW_WORDS]
-            for words in map(str.split, texts)
-            for at in range(0, len(words), WINDOW_WORDS)
-        ]
-        return np.average(self.score(map(" ".join, windows)) < 0.5, weights=list(map(len, windows)))
+        parts = [part for text in texts for part in windows(text)]
+        return np.average(self.score(map(" ".join, parts)) < 0.5, weights=list(map(len, parts)))
 
     def error_rates(self, pool):
         """The rates of "left" in truly left and truly right test passages, which flatters it."""
