@@ -1,9 +1,10 @@
-// Draws each chart in the page's theme, and downloads it on white with its legend.
+// Draws each chart in the page's theme, and downloads it on white with its title and legend.
 
-(() => {
+const drawChart = (() => {
   const FONT = 'system-ui, -apple-system, "Segoe UI", Roboto, Arial, sans-serif';
   const PRINT = { paper: "#ffffff", ink: "#1f2329", rule: "#dcd9d2" };
   const CONFIG = { displayModeBar: false, showSendToCloud: false, responsive: true };
+  const PRINT_WIDTH = 900;
 
   function pageTheme() {
     const style = getComputedStyle(document.documentElement);
@@ -11,33 +12,67 @@
   }
 
   function template({ paper, ink, rule }) {
-    const axis = { gridcolor: rule, zerolinecolor: rule, linecolor: rule, automargin: true };
+    // Fixed ranges leave a finger free to scroll the page.
+    const axis = { gridcolor: rule, zerolinecolor: rule, linecolor: rule, automargin: true, fixedrange: true };
+    axis.title = { font: { size: 13 }, standoff: 8 };
     const font = { family: FONT, size: 13, color: ink };
-    return { layout: { paper_bgcolor: paper, plot_bgcolor: paper, font, xaxis: axis, yaxis: axis } };
+    return {
+      data: { bar: [{ marker: { line: { color: paper, width: 1 } } }] },
+      layout: {
+        paper_bgcolor: paper, plot_bgcolor: paper, font, xaxis: axis, yaxis: axis,
+        annotationdefaults: { bgcolor: paper }, hoverlabel: { font: { family: FONT } },
+      },
+    };
   }
 
   function save(address, name) {
     Object.assign(document.createElement("a"), { href: address, download: name }).click();
   }
 
-  for (const element of document.querySelectorAll("figure.chart")) {
-    const { figure, csv } = JSON.parse(element.querySelector("script").textContent);
+  // The legend goes down the right side, where it has room however many ideologies there are.
+  function image(plot, layout, title, format) {
+    const entries = plot.data.filter((trace) => trace.name && trace.showlegend !== false).length;
+    const text = Object.assign(document.createElement("b"), { textContent: title }).outerHTML;
+    const { l, t, b } = layout.margin;
+    const printed = {
+      ...structuredClone(layout),
+      template: template(PRINT),
+      title: { text, x: 0.015, y: 1, yanchor: "top", pad: { t: 14 }, font: { size: 16 } },
+      margin: { l: l + 12, r: 24, t: t + 44, b: b + 8 },
+      showlegend: entries > 0,
+      legend: { x: 1.03, y: 1, traceorder: "normal" },
+    };
+    const height = Math.max(layout.height + 52, 20 * entries + 120);
+    const size = { width: PRINT_WIDTH, height, scale: format === "png" ? 2 : 1 };
+    return Plotly.toImage({ data: plot.data, layout: printed }, { format, ...size });
+  }
+
+  function follow(plot, links) {
+    const linkOf = ({ points: [point] }) => links[point.data.meta?.[point.pointIndex]];
+    plot.on("plotly_click", (event) => linkOf(event)?.click());
+    plot.on("plotly_hover", (event) => plot.classList.toggle("linked", Boolean(linkOf(event))));
+    plot.on("plotly_unhover", () => plot.classList.remove("linked"));
+  }
+
+  function draw(element) {
+    const { figure, csv, title } = JSON.parse(element.querySelector("script").textContent);
     const plot = element.querySelector(".plot");
-    Plotly.newPlot(plot, figure.data, { ...figure.layout, template: template(pageTheme()) }, CONFIG);
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
-      Plotly.relayout(plot, { template: template(pageTheme()) });
-    });
+    Plotly.newPlot(plot, figure.data, { ...structuredClone(figure.layout), template: template(pageTheme()) }, CONFIG);
+    follow(plot, element.querySelectorAll(".targets a"));
     element.addEventListener("click", async ({ target }) => {
       const format = target.dataset.download;
       if (!format) return;
-      const name = `${element.id}.${format}`;
-      if (format === "csv") {
-        // The byte-order mark makes Excel read it as UTF-8.
-        return save(URL.createObjectURL(new Blob(["\ufeff", csv], { type: "text/csv" })), name);
-      }
-      const printed = { data: plot.data, layout: { ...plot.layout, template: template(PRINT) } };
-      const size = { width: 900, height: figure.layout.height, scale: format === "png" ? 2 : 1 };
-      save(await Plotly.toImage(printed, { format, ...size }), name);
+      // The byte-order mark makes Excel read the CSV as UTF-8.
+      const address = format === "csv"
+        ? URL.createObjectURL(new Blob(["\ufeff", csv], { type: "text/csv" }))
+        : await image(plot, figure.layout, title, format);
+      save(address, `${element.id}.${format}`);
     });
   }
+
+  document.querySelectorAll("figure.chart").forEach(draw);
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
+    for (const plot of document.querySelectorAll(".plot")) Plotly.relayout(plot, { template: template(pageTheme()) });
+  });
+  return draw;
 })();

@@ -15,3 +15,15 @@ for (const part of document.querySelectorAll("[data-shown-when]")) {
   addEventListener("pageshow", update);
   update();
 }
+
+// A link to something that is folded away unfolds it.
+function reveal() {
+  const target = document.getElementById(location.hash.slice(1));
+  const fold = target?.closest("details");
+  if (fold) {
+    fold.open = true;
+    target.scrollIntoView();
+  }
+}
+addEventListener("hashchange", reveal);
+reveal();

@@ -1,15 +1,15 @@
-// Links a speech's text and its timeline, both ways.
+// Links a speech's text and its timeline, both ways. Choosing a cue redraws neither of them.
 
 (() => {
   const source = document.getElementById("steps");
   if (!source) return;
-  const { colours, path } = JSON.parse(source.textContent);
+  const cues = JSON.parse(source.textContent);
   const [text, card, choice] = ["text", "cue", "path"].map((id) => document.getElementById(id));
   const plot = document.querySelector("#timeline .plot");
   const marks = [...text.querySelectorAll("mark")];
-  const ticks = plot.data.length - 1;
-  const percent = (chance) => `${Math.round(100 * chance)}%`;
-  const stateOf = (index) => path.sampled_paths[choice.value]?.[index] ?? path.items[index].state;
+  const cursor = plot.appendChild(element("div", "", { className: "cursor", hidden: true }));
+  const area = () => plot.querySelector(".nsewdrag").getBoundingClientRect();
+  const path = () => cues.paths[choice.value];
   let chosen = -1;
 
   function element(tag, content = "", properties = {}) {
@@ -17,48 +17,82 @@
   }
 
   function describe(index) {
-    const step = path.items[index];
     const chances = element("div", "", { className: "chances" });
-    for (const [name, chance] of Object.entries(step.probabilities).sort((a, b) => b[1] - a[1])) {
-      if (chance < 0.005) break;
-      const bar = element("i", "", { style: `--colour: ${colours[name]}; width: ${percent(chance)}` });
-      chances.append(element("span", name), bar, element("span", percent(chance), { className: "figure" }));
+    const ranked = cues.chances[index].map((chance, state) => [chance, ...cues.states[state]]).sort((a, b) => b[0] - a[0]);
+    for (const [chance, name, colour] of ranked.filter(([chance]) => chance > 0)) {
+      const bar = element("i", "", { style: `--colour: ${colour}; width: ${chance}%` });
+      chances.append(element("span", name), bar, element("span", `${chance}%`, { className: "figure" }));
     }
-    const repeat = step.repeated ? " It repeats an earlier use." : "";
-    const lag = `${step.lag} ${step.lag === 1 ? "word" : "words"}`;
-    card.replaceChildren(
-      element("strong", `“${marks[index].textContent}”`),
-      ` is cue ${index + 1} of ${marks.length}, and ${stateOf(index)} on this path. `,
-      `It follows a lag of ${lag}, with a ${percent(step.restart)} chance of a restart.${repeat}`,
-      chances,
-    );
+    const facts = element("dl", "", { className: "facts" });
+    for (const [name, value] of [
+      ["On this path", cues.states[path()[index]][0]],
+      ["Lag before it", `${cues.lags[index]} ${cues.lags[index] === 1 ? "word" : "words"}`],
+      ["Chance of a restart", `${cues.restarts[index]}%`],
+    ]) facts.append(element("dt", name), element("dd", value));
+    const place = ` is cue ${index + 1} of ${marks.length}${cues.repeated[index] ? ", and a repeat" : ""}.`;
+    card.replaceChildren(element("strong", `“${marks[index].textContent}”`), place, chances, facts);
+  }
+
+  function placeCursor() {
+    if (chosen < 0) return;
+    const [inner, outer] = [area(), plot.getBoundingClientRect()];
+    cursor.hidden = false;
+    cursor.style.left = `${inner.left - outer.left + (inner.width * cues.places[chosen]) / cues.total}px`;
   }
 
   function choose(index, scroll) {
     marks[chosen]?.classList.remove("chosen");
     chosen = Math.max(0, Math.min(index, marks.length - 1));
     marks[chosen].classList.add("chosen");
-    if (scroll) marks[chosen].scrollIntoView({ block: "nearest" });
     describe(chosen);
+    placeCursor();
+    if (scroll) marks[chosen].scrollIntoView({ block: "nearest" });
     history.replaceState(null, "", `#cue-${chosen}`);
-    const x = plot.data[ticks].x[chosen];
-    const line = { color: getComputedStyle(text).color, width: 1.5 };
-    Plotly.relayout(plot, { shapes: [{ type: "line", x0: x, x1: x, y0: 0, y1: 1, yref: "paper", line }] });
+  }
+
+  // One line for each state's ticks: a marker for each cue would be thousands of elements.
+  function drawTicks() {
+    const [x, y] = [cues.states.map(() => []), cues.states.map(() => [])];
+    path().forEach((state, index) => {
+      x[state].push(cues.places[index], cues.places[index], null);
+      y[state].push(0, 1, null);
+    });
+    Plotly.restyle(plot, { x, y }, cues.states.map((_, state) => cues.states.length + state));
+  }
+
+  let shown = cues.paths[0];
+  function showPath() {
+    path().forEach((state, index) => {
+      if (state !== shown[index]) marks[index].style.setProperty("--colour", cues.states[state][1]);
+    });
+    shown = path();
+    drawTicks();
+    if (chosen >= 0) describe(chosen);
+  }
+
+  function followAddress() {
+    const linked = location.hash.match(/^#cue-(\d+)$/);
+    if (linked) choose(Number(linked[1]), true);
   }
 
   text.addEventListener("click", ({ target }) => {
     if (target.dataset.cue) choose(Number(target.dataset.cue), false);
   });
-  plot.on("plotly_click", ({ points }) => choose(points[0].pointIndex, true));
+  plot.addEventListener("click", ({ clientX }) => {
+    const word = ((clientX - area().left) / area().width) * cues.total;
+    const distance = (index) => Math.abs(cues.places[index] - word);
+    choose(cues.places.reduce((best, _, index) => (distance(index) < distance(best) ? index : best), 0), true);
+  });
+  plot.on("plotly_afterplot", placeCursor);
   for (const button of document.querySelectorAll("[data-step]")) {
     button.addEventListener("click", () => choose(chosen + Number(button.dataset.step), true));
   }
-  choice.addEventListener("change", () => {
-    const shades = marks.map((_, index) => colours[stateOf(index)]);
-    marks.forEach((mark, index) => mark.style.setProperty("--colour", shades[index]));
-    Plotly.restyle(plot, { "marker.color": [shades] }, [ticks]);
-    if (chosen >= 0) describe(chosen);
+  choice.addEventListener("change", showPath);
+  document.getElementById("next-path").addEventListener("click", () => {
+    choice.selectedIndex = (choice.selectedIndex + 1) % choice.length;
+    showPath();
   });
-  const linked = location.hash.match(/^#cue-(\d+)$/);
-  if (linked) choose(Number(linked[1]), true);
+  addEventListener("hashchange", followAddress);
+  showPath();
+  followAddress();
 })();

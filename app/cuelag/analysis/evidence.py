@@ -13,7 +13,9 @@ from cuelag.tree import Tree
 Evidence = Mapping[str, NDArray[Any]]
 """`cue` lists the distinct cues of a group, and `uses` counts each. With shape (cues, states),
 `time` is each one's part of each share, so that its columns sum to the group's mean shares, and
-`likelihood` is how well each state explains it. `passages` holds `PASSAGE` records."""
+`likelihood` is how well each state explains it. `passages` holds `PASSAGE` records.
+Under `paper` emissions, `probability` is the mean over a cue's uses, and `moved` marks the cues
+whose likeliest state does not list them."""
 
 PASSAGES_KEPT = 3
 _PASSAGE_CUES = 4
@@ -64,8 +66,12 @@ def gather(
     weight: Floats,
     probabilities: Floats,
     likelihood: Floats,
+    listed: Flags | None = None,
 ) -> Evidence:
-    """A group's evidence. `weight` has shape (uses,), and the other arrays (uses, states)."""
+    """A group's evidence. `weight` has shape (uses,), and the next two (uses, states).
+
+    `listed` is the lexicon's, and is given where emissions are learned from the speeches.
+    """
     cue, start, end = (
         np.concatenate([getattr(sequence, name) for _, sequence in documents])
         for name in ("cue", "start", "end")
@@ -73,7 +79,7 @@ def gather(
     distinct, which, uses = np.unique(cue, return_inverse=True, return_counts=True)
 
     def by_cue(values: Floats) -> Floats:
-        return np.array([np.bincount(which, column) for column in values.T]).T
+        return np.array([np.bincount(which, column) for column in values.T], np.float64).T
 
     bounds = bounds_of([len(sequence.cue) for _, sequence in documents])
     owner, here = owners_of(bounds), np.arange(len(cue))[:, None]
@@ -89,7 +95,11 @@ def gather(
             spans = np.column_stack([start[run[at]], end[run[at]]])
             place = (documents[owner[at]][0], at - bounds[owner[at]])
             passages.append((number, *place, chance[run[at][counted[at]]].mean(), spans))
-    return {
+    moves: dict[str, NDArray[Any]] = {}
+    if listed is not None:
+        mean = (by_cue(probabilities) / uses[:, None]).astype(np.float32)
+        moves = {"probability": mean, "moved": ~listed[distinct, mean[:, 1:].argmax(axis=1)]}
+    return moves | {
         "cue": distinct.astype(np.int32),
         "uses": uses.astype(np.int32),
         "time": by_cue(weight[:, None] * probabilities / weight.sum()).astype(np.float32),

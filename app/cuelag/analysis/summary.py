@@ -80,6 +80,7 @@ def summarise_block(draws: BlockDraws, team: list[Member], lexicon: Lexicon) -> 
         mean = with_root(observed.weight @ posterior[:, 1:] / observed.weight.sum())
         placed = [(position, sequence) for position, _, sequence in member.documents]
         by_state = (with_root(posterior[:, 1:]), with_root(likelihood))
+        listed = None if anchored else lexicon.listed
         result = GroupResult(
             member.key,
             len(member.documents),
@@ -89,7 +90,7 @@ def summarise_block(draws: BlockDraws, team: list[Member], lexicon: Lexicon) -> 
             group.converged,
             summarise(lexicon.tree, lexicon.folded, mean, arrays["reported"], group.diagnostics),
             {name: values.astype(np.float32) for name, values in arrays.items()},
-            gather(lexicon.states, placed, observed.weight, *by_state),
+            gather(lexicon.states, placed, observed.weight, *by_state, listed),
         )
         best = best_path(likelihood, observed.stay(rate), moves.mean(axis=0))
         paths = np.array([best, *group.paths]) + np.uint8(1)

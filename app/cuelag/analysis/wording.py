@@ -1,7 +1,10 @@
 """Numbers in plain words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Protocol
 
+from cuelag.analysis.contrasts import Contrast
+from cuelag.analysis.diagnostics import MIN_MONITORED_MEAN
 from cuelag.analysis.groups import group_label
 from cuelag.results import GroupResult, Share
 from cuelag.tree import Tree
@@ -23,7 +26,16 @@ def span(lower: float | None, upper: float | None) -> str:
     return "" if lower is None else f"{round(100 * lower)}–{percent(upper)}"
 
 
-def branch_shares(group: GroupResult, tree: Tree) -> list[Share]:
+class HasShares(Protocol):
+    """A group, as a result or as a view."""
+
+    @property
+    def shares(self) -> tuple[Share, ...]: ...
+    @property
+    def cue_count(self) -> int: ...
+
+
+def branch_shares(group: HasShares, tree: Tree) -> list[Share]:
     """The group's shares of the root's children, each with all below it."""
     tops = {tree.names[top] for top in tree.children(0)}
     return [share for share in group.shares if share.scope == "subtree" and share.ideology in tops]
@@ -50,9 +62,46 @@ def headline(groups: Sequence[GroupResult], tree: Tree) -> str:
     )
 
 
-def finding(group: GroupResult, tree: Tree) -> str:
+def finding(group: HasShares, tree: Tree) -> str:
     """What a group mostly draws on. It is language that is measured, never belief."""
     if not group.cue_count:
         return "No cue occurs, so there is no estimate"
     most = max(branch_shares(group, tree), key=lambda share: share.mean or 0)
     return f"Draws {percent(most.mean)} on {_named(most.ideology)} ({span(most.lower, most.upper)})"
+
+
+def change_span(change: Contrast) -> str:
+    """The interval of a difference, as "+3 to +9"."""
+    if change.lower is None or change.upper is None:
+        return ""
+    return f"{points(change.lower)} to {points(change.upper)}"
+
+
+def is_clear(change: Contrast) -> bool:
+    """Whether a difference's interval leaves out zero."""
+    return (change.lower or 0) > 0 or (change.upper or 0) < 0
+
+
+def shift(changes: Mapping[str, Contrast]) -> str:
+    """The finding of a comparison: the greatest change that is clear, or that none is."""
+    name, most = max(changes.items(), key=lambda c: (is_clear(c[1]), abs(c[1].difference)))
+    moved = f"from {percent(most.second)} to {percent(most.first)}"
+    if most.lower is None:
+        return (
+            f"The share that draws on {_named(name)} goes {moved}. There is no verdict: one "
+            "speech cannot show how a speaker's speeches vary."
+        )
+    size = f"{points(most.difference)} points ({change_span(most)})"
+    if not is_clear(most):
+        return f"No broad share clearly differs. The largest change is {_named(name)}, by {size}."
+    verb = "rises" if most.difference > 0 else "falls"
+    return f"The share that draws on {_named(name)} {verb} {moved}: a change of {size}."
+
+
+def worst_mixing(groups: Sequence[GroupResult]) -> int:
+    """The place of the group whose chains agree least."""
+    rhats = [
+        max((s.rhat or 1 for s in group.shares if (s.mean or 0) >= MIN_MONITORED_MEAN), default=0)
+        for group in groups
+    ]
+    return max(range(len(groups)), key=lambda at: (not groups[at].converged, rhats[at]))

@@ -38,6 +38,13 @@ def declare(commands: Commands) -> None:
     parser = command(actions, "cues", list_cues, "lexicon")
     parser.add_argument("--search", default="", help="Only cues that hold these letters.")
     parser.add_argument("--ideology", default="", help="Only this ideology's cues.")
+    parser = command(actions, "edit", edit, "lexicon", "new_name")
+    for flag, what in (("remove", "CUE"), ("add", "CUE=IDEOLOGY"), ("relabel", "CUE=IDEOLOGY")):
+        parser.add_argument(
+            f"--{flag}", action="append", default=[], metavar=what, help="May be repeated."
+        )
+    parser = command(actions, "diff", diff, "lexicon")
+    parser.add_argument("--against", default="", help="Default: the one it was edited from.")
     command(actions, "similarity", similarity, "lexicon")
     command(actions, "compare", compare, "lexicon")
 
@@ -104,6 +111,26 @@ def list_cues(given: Given) -> None:
     items = lexicons.list_cues(open_site(), given.lexicon, given.search, given.ideology).items
     rows = ([cue.phrase, cue.term, cue.ideology, cue.weight] for cue in items)
     show(given.json, {"items": items}, ["phrase", "term", "ideology", "weight"], rows)
+
+
+def edit(given: Given) -> None:
+    """Make a new lexicon by removing, adding or relabelling cues."""
+    from cuelag.lexicon.editing import Edit
+    from cuelag.services import versions
+
+    labels = map(versions.parse_labels, (given.add, given.relabel))
+    wanted = Edit(tuple(given.remove), *labels)
+    _show_lexicon(given, versions.edit_lexicon(open_site(), given.lexicon, given.new_name, wanted))
+
+
+def diff(given: Given) -> None:
+    """List the cues in which a lexicon differs from another."""
+    from cuelag.services import versions
+
+    against, totals, found = versions.list_changes(open_site(), given.lexicon, given.against)
+    rows = ([c.change, c.phrase, c.before, c.after] for c in found.items)
+    content = {"against": against, "totals": totals, "items": found.items}
+    show(given.json, content, ["change", "phrase", "before", "after"], rows)
 
 
 def similarity(given: Given) -> None:

@@ -24,6 +24,13 @@ def declare(commands: Commands) -> None:
     command(commands, "proportions", proportions, "run")
     command(commands, "path", path, "run", "id")
 
+    command(commands, "score", score, "run", "file")
+    parser = command(commands, "evidence", evidence, "run")
+    parser.add_argument("--group", default="", metavar=_GROUPS, help="Chooses one group.")
+    parser = command(commands, "shift", shift, "run")
+    parser.add_argument("--before", required=True, metavar=_GROUPS, help="Chooses one group.")
+    parser.add_argument("--after", required=True, metavar=_GROUPS, help="What differs after.")
+
     parser = command(commands, "contrast", contrast, "run", "share")
     parser.add_argument("--groups", default="", metavar=_GROUPS, help="Default: all, pooled.")
     parser.add_argument(
@@ -101,6 +108,49 @@ def path(given: Given) -> None:
         [s.lag, s.term, s.state, s.restart, *map(s.probabilities.get, names)] for s in found.items
     )
     show(given.json, found, ["lag", "cue", "path", "restart", *names], rows)
+    _warn_unless(found.converged)
+
+
+def score(given: Given) -> None:
+    """Score a text by a finished run's lexicon and settings. The run does not change."""
+    from cuelag.readers import read_documents
+    from cuelag.services import scoring
+
+    found, _ = scoring.score_texts(open_site(), given.run, read_documents(given.file))
+    rows = ([s.ideology, s.scope, s.mean, s.lower, s.upper] for s in found.shares[2:] if s.mean)
+    show(given.json, found, ["ideology", "scope", "mean", "lower", "upper"], rows)
+    warn(*found.notes)
+
+
+def evidence(given: Given) -> None:
+    """Print the cues behind each of a group's shares. The JSON has its passages and walk too."""
+    from cuelag.services import groups, questions
+
+    site = open_site()
+    position = questions.find_group(site, given.run, questions.parse_groups(given.group))
+    found = groups.get_group(site, given.run, position)
+    rows = (
+        [r.share.ideology, r.share.scope, r.share.mean, ", ".join(c.phrase for c in r.cues[:5])]
+        for r in found.reasons
+    )
+    show(given.json, found, ["ideology", "scope", "mean", "leading cues"], rows)
+    _warn_unless(found.converged)
+
+
+def shift(given: Given) -> None:
+    """Print the change in each share from one group to another, and the cues that drove it."""
+    from cuelag.services import questions, shifts
+
+    site, before = open_site(), questions.parse_groups(given.before)
+    sides = (before, before | questions.parse_groups(given.after))
+    first, second = (questions.find_group(site, given.run, side) for side in sides)
+    found = shifts.compare_groups(site, given.run, first, second)
+    rows = (
+        [s.ideology, s.scope, c.difference, c.lower, c.upper, ", ".join(d.phrase for d in top[:4])]
+        for s in found.items
+        for c, top in [(s.contrast, s.rose if s.contrast.difference > 0 else s.fell)]
+    )
+    show(given.json, found, ["ideology", "scope", "change", "lower", "upper", "driven by"], rows)
     _warn_unless(found.converged)
 
 

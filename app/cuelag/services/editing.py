@@ -1,4 +1,4 @@
-"""Editing metadata. An edit makes a new revision, so runs keep what they read."""
+"""Editing documents. An edit makes a new revision, so runs keep what they read."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -6,11 +6,11 @@ from pydantic import BaseModel
 from sqlalchemy.orm import Session
 
 from cuelag.documents import normalise_column
-from cuelag.errors import InputError
+from cuelag.errors import InputError, LimitError
 from cuelag.readers import Source, normalise_value
 from cuelag.readers.epochs import Period, epochs_of, read_ranges
-from cuelag.readers.sources import clean_value
-from cuelag.services.corpora import Filter, chosen
+from cuelag.readers.sources import clean_text, clean_value
+from cuelag.services.corpora import Filter, chosen, document_row
 from cuelag.services.site import Site
 from cuelag.store import documents, named
 from cuelag.store.tables import CorpusRow, DocumentRow, TextRow
@@ -45,6 +45,31 @@ def set_epochs(site: Site, corpus: str, by: Period | None, ranges: Source | str 
     return _edit(site, corpus, Filter(), lambda rows: [{"epoch": e} for e in epochs_of(rows, rule)])
 
 
+def set_text(site: Site, corpus: str, key: str | int, text: str) -> Edited:
+    """Correct a document's text. Other speakers' turns and stage directions are found anew."""
+    if not (text := clean_text(text)).strip():
+        raise InputError("The text is empty. To take the document out, delete it.")
+    if len(text.encode()) > (limit := site.config.max_document_bytes):
+        raise LimitError(f"The text is past the limit (max_document_bytes) of {limit:,} bytes.")
+    with site.database.writing() as session:
+        owner = named.get(session, CorpusRow, corpus)
+        session.refresh(owner, with_for_update=True)
+        row = document_row(session, owner, key)
+        if changed := (digest := documents.digest_of(text)) != row.digest:
+            left_out = Transcript(text, _voice(row.fields)).left_out()
+            documents.revise(session, [(row, row.fields, left_out)])
+            session.add(body := TextRow(body=text))
+            session.flush()
+            new = document_row(session, owner, row.key)
+            new.text_id, new.digest, new.word_count = body.id, digest, len(text.split())
+            documents.recount(session, owner)
+    return Edited(chosen=1, changed=int(changed), left_empty=0)
+
+
+def _voice(fields: Metadata) -> str:
+    return fields.get("speaker") or fields.get("author") or ""
+
+
 def _edit(
     site: Site, name: str, wanted: Filter, change: Callable[[list[Metadata]], Sequence[Metadata]]
 ) -> Edited:
@@ -69,7 +94,7 @@ def _edit(
 
 def _left_out(session: Session, row: DocumentRow, fields: Metadata) -> Sequence[Sequence[int]]:
     """Whose turns count follows the speaker, unless the import was told otherwise."""
-    old, new = (m.get("speaker") or m.get("author") or "" for m in (row.fields, fields))
+    old, new = _voice(row.fields), _voice(fields)
     if old == new or not row.left_out:
         return row.left_out
     text = session.get_one(TextRow, row.text_id).body

@@ -216,14 +216,19 @@ def delete_lexicon(site: Site, name: str) -> None:
         session.execute(delete(LexiconRow).filter_by(id=row.id))
 
 
+def only_one(texts: Sequence[Document]) -> Document:
+    """The document of a file that must hold just one."""
+    if len(texts) != 1:
+        raise InputError(f"That holds {len(texts):,} documents. Give one text at a time.")
+    return texts[0]
+
+
 def cues_in(site: Site, name: str, texts: Sequence[Document]) -> FoundCues:
     """One document as the cues and lags of a lexicon."""
     from cuelag.inference import find_cues
 
-    if len(texts) != 1:
-        raise InputError(f"That holds {len(texts):,} documents. Give one text at a time.")
     lexicon = load_lexicon(site, name)
-    (found,) = find_cues(texts, lexicon)
+    (found,) = find_cues([only_one(texts)], lexicon)
     rows = zip(*(a.tolist() for a in (found.cue, found.lag, found.start, found.end)), strict=True)
     items = [
         FoundCue(term=cue.term, lag=lag, start=start, end=end, ideology=cue.ideology)

@@ -7,11 +7,13 @@ from datetime import datetime
 from pydantic import BaseModel
 from sqlalchemy import select
 
-from cuelag.analysis.contrasts import Contrast, Quantity, contrast
+from cuelag.analysis.contrasts import Contrast, Quantity, Where, contrast, matches
+from cuelag.analysis.groups import group_label
 from cuelag.analysis.hypotheses import Judgement, judge, parse_hypotheses, table_3
 from cuelag.errors import InputError
 from cuelag.services.listing import EVERYTHING, Listing, Window, listing, moment
 from cuelag.services.names import check_free
+from cuelag.services.runs import group_keys
 from cuelag.services.site import Site
 from cuelag.store import named, runs
 from cuelag.store.tables import HypothesesRow, RunRow
@@ -45,6 +47,16 @@ def parse_groups(typed: str) -> dict[str, tuple[str, ...]]:
             raise InputError(f"Write groups as speaker=Lincoln, epoch=1860, not as {typed!r}.")
         chosen[column.strip()] = tuple(value.strip() for value in values.split("|"))
     return chosen
+
+
+def find_group(site: Site, run: str, where: Where) -> int:
+    """The position of the one group of a run that `where` chooses."""
+    keys = group_keys(site, run).items
+    found = [position for position, key in enumerate(keys) if matches(key, where)]
+    if len(found) != 1:
+        listed = "; ".join(map(group_label, [keys[at] for at in found[:6]] or keys[:6]))
+        raise InputError(f"That chooses {len(found):,} groups, and not one. Some are: {listed}.")
+    return found[0]
 
 
 def parse_rival(typed: str) -> float | str:

@@ -26,7 +26,7 @@ Its ideology labels are model-labelled: a rule over DW-NOMINATE scores and publi
 with cut-offs that a model chose, and with a model's own knowledge where there was no roster. \
 Its topics are model-labelled too, by an unchecked keyword rule.
 
-It knows one country, one legislature's way of speaking and one era. Over half of its words come from \
+It knows one country, one legislature and one era. Over half of its words come from \
 speeches that mention Iraq or Afghanistan. Religious-left, religious-right, libertarian and \
 far-left each rest on a handful of authors. Populist and far-right authors are later than the \
 rest, so era can pass for ideology. Trust left and right before any finer share.

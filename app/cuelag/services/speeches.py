@@ -1,19 +1,31 @@
 """The documents of a run: their shares, and their paths through the states."""
 
+import re
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import reduce
+from itertools import compress
+from operator import add
+from typing import Any
 
+import numpy as np
 from pydantic import BaseModel
-from sqlalchemy import select
+from sqlalchemy import func, select
 
-from cuelag.errors import NotFoundError
+from cuelag.errors import InputError, NotFoundError
 from cuelag.lexicon.model import Cue
 from cuelag.results import DocumentResult
 from cuelag.services.corpora import StoredDocument, document_view
 from cuelag.services.listing import EVERYTHING, Listing, Window, listing
 from cuelag.services.site import Site
 from cuelag.store import lexicons, named, runs
-from cuelag.store.tables import CueRow, DocumentRow, GroupRow, RunRow, SpeechRow, TextRow
+from cuelag.store.tables import DocumentRow, GroupRow, RunRow, SpeechRow, TextRow
 from cuelag.tree import Tree
+
+_LISTED = [
+    getattr(SpeechRow, name)
+    for name in ("key", "position", "group", "word_count", "cue_count", "shares")
+]
 
 
 class Speech(BaseModel):
@@ -28,15 +40,27 @@ class Speech(BaseModel):
     cue_count: int
     shares: dict[str, float] | None
 
+    @property
+    def title(self) -> str:
+        """Its name for people."""
+        return self.metadata.get("title") or self.id
+
+    def share(self, states: Tree, ideology: str) -> float | None:
+        """The share of an ideology with all below it."""
+        below = states.subtrees[states.names.index(ideology)].tolist()
+        return sum(compress(self.shares.values(), below)) if self.shares else None
+
 
 class PathStep(BaseModel):
     """A cue in a speech. `state` is its ideology on the most probable path.
 
     `lag` counts the words before it, and `restart` is the chance of a restart there. A `repeated`
-    cue was used shortly before, and a learned lexicon counts it for less.
+    cue was used shortly before, and a learned lexicon counts it for less. `phrase` is the
+    lexicon's usual wording of it.
     """
 
     term: str
+    phrase: str
     lag: int
     start: int
     end: int
@@ -65,13 +89,18 @@ def _by_name(states: Tree, shares: list[float]) -> dict[str, float] | None:
     )
 
 
-def _view(states: Tree, row: SpeechRow, key: dict[str, str], metadata: dict[str, str]) -> Speech:
+def alias(position: int) -> str:
+    """What a document is called where its id, which is often its title, must not be shown."""
+    return f"Speech {position + 1}"
+
+
+def _view(states: Tree, row: Any, key: dict[str, str], metadata: dict[str, str] | None) -> Speech:
     return Speech(
-        id=row.key,
+        id=alias(row.position) if metadata is None else row.key,
         position=row.position,
         group=key,
         group_position=row.group,
-        metadata=metadata,
+        metadata=metadata or {},
         word_count=row.word_count,
         cue_count=row.cue_count,
         shares=_by_name(states, row.shares),
@@ -79,7 +108,7 @@ def _view(states: Tree, row: SpeechRow, key: dict[str, str], metadata: dict[str,
 
 
 def path_view(
-    result: DocumentResult, states: Tree, cues: Mapping[int, Cue | CueRow], converged: bool
+    result: DocumentResult, states: Tree, cues: Mapping[int, Cue], converged: bool
 ) -> Path:
     """A document's result in words. `cues` holds at least the cues that occur in it."""
     found, names = result.cues, states.names
@@ -88,6 +117,7 @@ def path_view(
     steps = [
         PathStep(
             term=cues[cue].term,
+            phrase=cues[cue].phrase,
             lag=lag,
             start=start,
             end=end,
@@ -110,23 +140,60 @@ def path_view(
     )
 
 
+def _sort_key(states: Tree, order: str) -> Any:
+    if order == "date":
+        return func.nullif(DocumentRow.fields["date"].as_string(), "").asc()
+    if order == "cues":
+        return SpeechRow.cue_count.desc()
+    if order not in states.names[1:]:
+        choices = ", ".join(["date", "cues", *states.names[1:]])
+        raise InputError(f"Speeches cannot be sorted by {order!r}. Choose one of {choices}.")
+    below = np.flatnonzero(states.subtrees[states.index(order)]).tolist()
+    return reduce(add, (SpeechRow.shares[node].as_float() for node in below)).desc()
+
+
 def list_speeches(
-    site: Site, run: str, group: int | None = None, window: Window = EVERYTHING
+    site: Site,
+    run: str,
+    group: int | None = None,
+    window: Window = EVERYTHING,
+    order: str = "",
+    full_texts: bool = True,
 ) -> Listing[Speech]:
-    """The documents of a run, or of its group at that position."""
+    """The documents of a run, or of its group at that position.
+
+    `order` is `date`, `cues`, or an ideology with all below it. Without `full_texts` they have
+    no metadata and only an alias for an id, and their order does not give away their dates.
+    """
     with site.database.reading() as session:
         row = named.get(session, RunRow, run)
-        states, query = runs.outline(session, row).states, runs.speech_rows(row.id)
+        states = runs.outline(session, row).states
+        query = select(*_LISTED, GroupRow.key.label("group_key"), DocumentRow.fields)
+        query = query.select_from(SpeechRow).where(SpeechRow.run_id == row.id)
         if group is not None:
-            query = query.filter_by(group=group)
+            query = query.where(SpeechRow.group == group)
+        if order and (full_texts or order != "date"):
+            query = query.order_by(_sort_key(states, order).nulls_last())
         in_group = (GroupRow.run_id == SpeechRow.run_id) & (GroupRow.position == SpeechRow.group)
-        query = query.add_columns(GroupRow.key, DocumentRow.fields).join(GroupRow, in_group)
+        query = query.join(GroupRow, in_group).order_by(SpeechRow.position)
         query = query.join(DocumentRow, DocumentRow.id == SpeechRow.document_id)
-        return listing(session, query, window, lambda found: _view(states, *found))
+        return listing(
+            session,
+            query,
+            window,
+            lambda r: _view(states, r, r.group_key, r.fields if full_texts else None),
+        )
 
 
-def get_speech(site: Site, run: str, key: str | int) -> tuple[Speech, Path, StoredDocument]:
-    """A document of a run, by its id or its position: its summary, its path and its text."""
+def get_speech(
+    site: Site, run: str, key: str | int, full_texts: bool = True
+) -> tuple[Speech, Path, StoredDocument | None]:
+    """A document of a run, by its id or its position: its summary, its path and its text.
+
+    Without `full_texts` there is no text, and its alias serves as its id.
+    """
+    if not full_texts and (number := re.fullmatch(r"Speech ([0-9]{1,9})", str(key))):
+        key = int(number[1]) - 1
     with site.database.reading() as session:
         owner = named.get(session, RunRow, run)
         column = SpeechRow.position if isinstance(key, int) else SpeechRow.key
@@ -136,11 +203,11 @@ def get_speech(site: Site, run: str, key: str | int) -> tuple[Speech, Path, Stor
             raise NotFoundError(f"The run {run!r} has no document {key!r}.")
         states = runs.outline(session, owner).states
         group = session.get_one(GroupRow, (owner.id, row.group))
-        document = session.get_one(DocumentRow, row.document_id)
-        result = runs.speech_of(row, len(states))
+        document = None
+        if full_texts:
+            stored = session.get_one(DocumentRow, row.document_id)
+            document = document_view(stored, session.get_one(TextRow, stored.text_id).body)
+        speech = _view(states, row, group.key, document.metadata if document else None)
+        result = replace(runs.speech_of(row, len(states)), id=speech.id)
         cues = lexicons.cues_at(session, owner.lexicon_id, result.cues.cue.tolist())
-        return (
-            _view(states, row, group.key, document.fields),
-            path_view(result, states, cues, group.summary["converged"]),
-            document_view(document, session.get_one(TextRow, document.text_id).body),
-        )
+        return speech, path_view(result, states, cues, group.summary["converged"]), document

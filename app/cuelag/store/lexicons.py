@@ -13,6 +13,7 @@ from cuelag.store.database import Writing, batches
 from cuelag.store.tables import CueRow, LexiconRow, ReferenceRow
 
 _LEXICON = TypeAdapter(Lexicon)
+_CUE = (CueRow.term, CueRow.phrase, CueRow.weights, CueRow.frequency)
 
 
 def stage(
@@ -59,17 +60,17 @@ def outline(row: LexiconRow) -> Lexicon:
 
 def load(session: Session, row: LexiconRow) -> Lexicon:
     """The whole lexicon."""
-    columns = select(CueRow.term, CueRow.phrase, CueRow.weights, CueRow.frequency)
     found = session.connection().execute(
-        columns.where(CueRow.lexicon_id == row.id).order_by(CueRow.position)
+        select(*_CUE).where(CueRow.lexicon_id == row.id).order_by(CueRow.position)
     )
     return replace(outline(row), cues=tuple(Cue(*values) for values in found))
 
 
-def cues_at(session: Session, lexicon_id: int, positions: Sequence[int]) -> dict[int, CueRow]:
+def cues_at(session: Session, lexicon_id: int, positions: Sequence[int]) -> dict[int, Cue]:
     """Some cues, by their positions."""
-    found: dict[int, CueRow] = {}
+    found: dict[int, Cue] = {}
     for wanted in batches(sorted(set(positions)), lambda _: -800):
-        query = select(CueRow).where(CueRow.lexicon_id == lexicon_id, CueRow.position.in_(wanted))
-        found |= {row.position: row for row in session.scalars(query)}
+        query = select(CueRow.position, *_CUE).where(CueRow.position.in_(wanted))
+        rows = session.connection().execute(query.where(CueRow.lexicon_id == lexicon_id))
+        found |= {row.position: Cue(*row[1:]) for row in rows}
     return found

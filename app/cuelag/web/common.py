@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import Depends, Query, Request
+from fastapi import Depends, Path, Query, Request
 from fastapi.responses import StreamingResponse
 from starlette.datastructures import UploadFile
 
 from cuelag.readers import Source
 from cuelag.services.site import Site
+from cuelag.web.audience import audience_of
 
 
 async def _site(request: Request) -> Site:
@@ -17,6 +18,12 @@ async def _site(request: Request) -> Site:
     return site
 
 
+async def _full_texts(request: Request) -> bool:
+    return audience_of(request).full_texts
+
+
+FullTexts = Annotated[bool, Depends(_full_texts)]
+Position = Annotated[int, Path(ge=0, lt=2**31, description="A place in the run, from 0.")]
 TheSite = Annotated[Site, Depends(_site)]
 Offset = Annotated[int, Query(ge=0, lt=2**31, description="How many items to pass over.")]
 

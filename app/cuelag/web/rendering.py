@@ -1,5 +1,6 @@
 """Jinja, and the few helpers that templates have."""
 
+import math
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -8,10 +9,12 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from cuelag.analysis.groups import group_label
-from cuelag.analysis.wording import percent, points, span
+from cuelag.analysis.wording import change_span, is_clear, percent, points, span
 from cuelag.resources import resource
 from cuelag.web.audience import audience_of
 from cuelag.web.charts.colours import colours_of
+from cuelag.web.charts.shares import anchor, share_name
+from cuelag.web.marking import pieces
 
 
 def url(*parts: object, **query: Any) -> str:
@@ -34,13 +37,17 @@ templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-templates.globals |= {"url": url, "span": span, "colours_of": colours_of}
+templates.globals |= {
+    helper.__name__: helper
+    for helper in (url, span, change_span, is_clear, colours_of, anchor, share_name)
+} | {"cut_up": pieces}
 templates.filters |= {
     "percent": percent,
     "points": points,
     "counted": counted,
     "lookup": lambda key, table: table[key],
     "group_label": group_label,
+    "times": lambda weight: f"{math.exp(min(weight, 30)):,.2f}",
     "thousands": "{:,.0f}".format,
     "when": lambda moment: f"{moment.day} {moment:%b %Y, %H:%M} UTC",
 }

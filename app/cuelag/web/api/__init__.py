@@ -6,12 +6,14 @@ from cuelag.web.api import (
     accounts,
     corpora,
     exports,
+    groups,
     imports,
     jobs,
     lexicons,
     questions,
     runs,
     shares,
+    trees,
 )
 from cuelag.web.problems import Problem
 
@@ -20,5 +22,17 @@ _PROBLEM = {"application/problem+json": {"schema": Problem.model_json_schema()}}
 router = APIRouter(
     prefix="/api/v1", responses={"4XX": {"description": "A problem", "content": _PROBLEM}}
 )
-for part in (corpora, imports, exports, lexicons, runs, questions, jobs, accounts, shares):
+for part in (
+    corpora,
+    imports,
+    exports,
+    lexicons,
+    runs,
+    groups,
+    trees,
+    questions,
+    jobs,
+    accounts,
+    shares,
+):
     router.include_router(part.router)

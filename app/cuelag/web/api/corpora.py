@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Body, Query
 from pydantic import BaseModel
 
 from cuelag.readers.epochs import Period
@@ -68,6 +68,12 @@ def get_document(site: TheSite, name: str, id: str) -> StoredDocument:
 def delete_document(site: TheSite, name: str, id: str) -> None:
     """Delete a document that no run uses."""
     corpora.delete_document(site, name, id)
+
+
+@router.patch("/{name}/documents/{id:path}")
+def edit_text(site: TheSite, name: str, id: str, text: Annotated[str, Body(embed=True)]) -> Edited:
+    """Correct a document's text. Finished runs keep the revision that they read."""
+    return editing.set_text(site, name, id, text)
 
 
 class Edit(BaseModel, extra="forbid"):

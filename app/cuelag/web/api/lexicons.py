@@ -1,10 +1,13 @@
 """Lexicons."""
 
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Form, Response, UploadFile
 
-from cuelag.services import learning, lexicons
+from cuelag.lexicon.editing import Change, Edit
+from cuelag.services import contexts, learning, lexicons, versions
+from cuelag.services.contexts import CueInContext
 from cuelag.services.imports import pasted
 from cuelag.services.jobs import Job
 from cuelag.services.lexicons import (
@@ -20,6 +23,20 @@ from cuelag.web.api.paging import Page, Paging
 from cuelag.web.common import TheSite, download, small_source
 
 router = APIRouter(prefix="/lexicons", tags=["lexicons"])
+
+
+@dataclass(frozen=True, kw_only=True)
+class NewVersion(Edit):
+    """An edit, and the name of the lexicon that it makes. Name cues by phrase or by term."""
+
+    name: str
+
+
+class Changes(Page[Change]):
+    """The cues that differ from those of `against`, with the total of each kind of change."""
+
+    against: str
+    totals: dict[str, int]
 
 
 @router.post("", status_code=202)
@@ -93,3 +110,22 @@ def get_similarity(site: TheSite, name: str) -> Similarity:
 def compare_selectors(site: TheSite, name: str) -> Job:
     """Start the cross-validation of the paper's Figure 2. The lexicon then holds the result."""
     return learning.start_comparison(site, name)
+
+
+@router.get("/{name}/contexts")
+def get_contexts(site: TheSite, name: str, term: str, corpus: str = "") -> CueInContext:
+    """A cue, by its term, with some of its uses in stored texts."""
+    return contexts.cue_in_context(site, name, term, corpus)
+
+
+@router.post("/{name}/versions", status_code=201)
+def edit_lexicon(site: TheSite, name: str, body: NewVersion) -> LexiconDetail:
+    """Make a new lexicon by removing, adding or relabelling cues."""
+    return versions.edit_lexicon(site, name, body.name, body)
+
+
+@router.get("/{name}/changes", response_model=Changes)
+def list_changes(site: TheSite, name: str, paging: Paging, against: str = "") -> Any:
+    """The cues in which a lexicon differs from another: by default, the one it was edited from."""
+    against, totals, found = versions.list_changes(site, name, against, paging.window)
+    return paging.page(found, against=against, totals=totals)

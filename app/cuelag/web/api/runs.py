@@ -10,7 +10,7 @@ from cuelag.services.requests import RunRequest
 from cuelag.services.runs import Proportion, RunDetail, RunSummary
 from cuelag.services.speeches import Path, Speech
 from cuelag.web.api.paging import Page, Paging
-from cuelag.web.common import TheSite
+from cuelag.web.common import FullTexts, TheSite
 
 router = APIRouter(prefix="/runs", tags=["runs"])
 
@@ -41,9 +41,9 @@ def list_runs(site: TheSite, paging: Paging) -> Any:
 
 
 @router.get("/{name}")
-def get_run(site: TheSite, name: str) -> RunDetail:
+def get_run(site: TheSite, name: str, full_texts: FullTexts) -> RunDetail:
     """A run's settings, versions and notes."""
-    return runs.get_run(site, name)
+    return runs.get_run(site, name, full_texts)
 
 
 @router.delete("/{name}", status_code=204)
@@ -65,14 +65,16 @@ def list_speeches(
     site: TheSite,
     name: str,
     paging: Paging,
+    full_texts: FullTexts,
+    order: Annotated[str, Query(description="`date`, `cues` or an ideology.")] = "",
     group: Annotated[int | None, Query(ge=0, lt=2**31, description="A group's position.")] = None,
 ) -> Any:
     """Each document's mean shares."""
-    found = speeches.list_speeches(site, name, group, paging.window)
+    found = speeches.list_speeches(site, name, group, paging.window, order, full_texts)
     return paging.page(found, converged=runs.get_run(site, name).converged)
 
 
 @router.get("/{name}/documents/{id:path}/path")
-def get_path(site: TheSite, name: str, id: str) -> Path:
+def get_path(site: TheSite, name: str, id: str, full_texts: FullTexts) -> Path:
     """A document's cues and lags, each with its state probabilities, and paths through them."""
-    return speeches.get_speech(site, name, id)[1]
+    return speeches.get_speech(site, name, id, full_texts)[1]

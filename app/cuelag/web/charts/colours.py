@@ -5,7 +5,7 @@ import colorsys
 from cuelag.tree import Tree
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart. No hue implies a side.
-_BRANCHES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#b8a900", "#6b5b95")
+PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#b8a900", "#6b5b95")
 _ROOT = "#b5b5b5"
 
 
@@ -17,7 +17,7 @@ def _shade(colour: str, amount: float) -> str:
     """Lighter for an `amount` above 0, and darker below, with a slight turn of the hue."""
     hue, light, saturation = colorsys.rgb_to_hls(*_channels(colour))
     light += amount * (0.9 - light if amount > 0 else light - 0.15)
-    channels = colorsys.hls_to_rgb((hue + 0.04 * amount) % 1, light, saturation)
+    channels = colorsys.hls_to_rgb((hue + 0.075 * amount) % 1, light, saturation)
     return "#" + "".join(f"{round(255 * channel):02x}" for channel in channels)
 
 
@@ -29,7 +29,7 @@ def colours_of(tree: Tree) -> dict[str, str]:
         siblings = tree.children(parent)
         rank = siblings.index(node)
         if parent == 0:
-            fallback = _shade(_BRANCHES[rank % len(_BRANCHES)], rank // len(_BRANCHES) / 8)
+            fallback = _shade(PALETTE[rank % len(PALETTE)], rank // len(PALETTE) / 8)
         else:
             darker = len(siblings) // 2
             step = rank - darker + (rank >= darker)

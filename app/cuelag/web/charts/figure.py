@@ -3,28 +3,38 @@
 import csv
 import html
 import io
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from cuelag.spreadsheet import safe_cell
 
 Json = dict[str, Any]
 
+HOVER = {"hovertemplate": "%{customdata}<extra></extra>"}
+GREY = "#8b919b"
+"""For lines that stand for no ideology. It shows on both the light and the dark page."""
+
 
 @dataclass(frozen=True)
 class Chart:
-    """A Plotly figure, a sentence for those who cannot see it, and its data as CSV."""
+    """A Plotly figure, a sentence for those who cannot see it, and its data as CSV.
+
+    The page sets `legend` in HTML, which wraps on a phone; a download has Plotly's own.
+    A trace's `meta` may give, for each point, the place among `links` of the page that it opens.
+    """
 
     title: str
     description: str
     figure: Json
     csv: str
+    legend: Mapping[str, str] = field(default_factory=dict)
+    links: Sequence[str] = ()
 
 
-def plain(text: str) -> str:
+def plain(text: str, longest: int = 200) -> str:
     """A user's text, safe from Plotly's reading of tags in labels."""
-    return html.escape(text, quote=False)
+    return html.escape(text if len(text) <= longest else f"{text[: longest - 1]}…", quote=False)
 
 
 def chart(
@@ -33,23 +43,54 @@ def chart(
     traces: Sequence[Json],
     layout: Json,
     rows: Iterable[Sequence[object]],
+    legend: Mapping[str, str] | None = None,
+    links: Sequence[str] = (),
+    converged: bool = True,
 ) -> Chart:
-    """`rows` are the chart's data, with a header first."""
+    """`rows` are the chart's data, with a header first. The title goes with every download."""
     table = io.StringIO()
     csv.writer(table).writerows(
         [safe_cell(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
     )
-    legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"}
-    common = {"margin": {"l": 12, "r": 20, "t": 8, "b": 44}, "legend": legend, "showlegend": True}
-    return Chart(title, description, {"data": traces, "layout": common | layout}, table.getvalue())
+    common = {"margin": {"l": 4, "r": 20, "t": 8, "b": 44}, "showlegend": False, "dragmode": False}
+    figure = {"data": traces, "layout": common | layout}
+    title += "" if converged else " (not converged)"
+    return Chart(title, description, figure, table.getvalue(), legend or {}, links)
 
 
 def share_axis(title: str) -> Json:
     """An axis from 0 to 100%."""
-    return {
-        "range": [0, 1],
-        "tickformat": ".0%",
-        "title": {"text": title},
-        "fixedrange": True,
-        "zeroline": False,
-    }
+    return {"range": [0, 1], "tickformat": ".0%", "title": {"text": title}, "zeroline": False}
+
+
+def row_axis(places: Sequence[float], labels: Sequence[str], end: float) -> Json:
+    """An axis of labelled rows, from the top down."""
+    ticks = {"tickvals": places, "ticktext": labels, "ticklabelstandoff": 8}
+    return {"range": [end, 0], "showgrid": False, "zeroline": False, **ticks}
+
+
+def heading(text: str, y: float, yref: str = "y") -> Json:
+    """A label above a row or a panel, at the plot's left edge."""
+    place = {"x": 0, "xref": "paper", "xanchor": "left", "y": y, "yref": yref, "yanchor": "bottom"}
+    return {"text": text, "showarrow": False, "borderpad": 1, **place}
+
+
+def panels(titles: Sequence[str], height: int, x: Json, y: Json, x_title: str = "") -> Json:
+    """The layout of panels one above another. Panel n has the axes that `axes(n)` gives."""
+    gap, total = 58, len(titles) * (height + 58)
+    layout: Json = {"annotations": [], "height": total + 30}
+    layout["margin"] = {"l": 48, "r": 20, "t": 0, "b": 30 + 16 * bool(x_title)}
+    for panel, title in enumerate(titles):
+        top, names = 1 - (panel * (height + gap) + gap / 2) / total, axes(panel)
+        domain = [max(top - height / total - (panel == len(titles) - 1), 0), top]
+        layout["annotations"].append(heading(title, top, "paper"))
+        layout[f"yaxis{names['yaxis'][1:]}"] = y | {"domain": domain, "anchor": names["xaxis"]}
+        named = {"title": {"text": x_title}} if panel == len(titles) - 1 else {}
+        layout[f"xaxis{names['xaxis'][1:]}"] = x | {"anchor": names["yaxis"]} | named
+    return layout
+
+
+def axes(panel: int) -> dict[str, str]:
+    """What puts a trace in a panel."""
+    number = str(panel + 1) if panel else ""
+    return {"xaxis": f"x{number}", "yaxis": f"y{number}"}

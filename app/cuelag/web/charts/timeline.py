@@ -1,66 +1,99 @@
 """A speech's cue-lag timeline."""
 
-from itertools import accumulate, pairwise
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
 
 from cuelag.services.speeches import Path
 from cuelag.tree import Tree
 from cuelag.web.charts.colours import colours_of
 from cuelag.web.charts.figure import Chart, Json, chart, plain, share_axis
+from cuelag.web.charts.shares import share_name
+
+# More steps than a screen has pixels would only slow the browser down.
+_MOST_STEPS = 700
 
 
-def timeline(path: Path, text: str, tree: Tree, states: Tree) -> Chart:
+@dataclass(frozen=True)
+class Timeline:
+    """The chart, and what the page's script needs of each cue, column by column."""
+
+    chart: Chart
+    cues: Json
+
+
+def timeline(path: Path, phrases: Sequence[str], tree: Tree, states: Tree) -> Timeline:
     """Each cue's state probabilities over its time, above a tick for the cue itself.
 
-    The last trace is the ticks, a point per cue, which the page links to the text.
+    The second half of the traces are the ticks, a trace for each state.
     """
-    steps, colours = path.items, colours_of(tree)
-    lengths = [step.term.count("_") + 1 for step in steps]
-    ends = accumulate(step.lag + length for step, length in zip(steps, lengths, strict=True))
-    places = [end - length / 2 for end, length in zip(ends, lengths, strict=True)]
-    total = places[-1] + lengths[-1] / 2 + path.final_lag
-    edges = [0, *((a + b) / 2 for a, b in pairwise(places)), total]
-    phrases = [" ".join(text[step.start : step.end].split()) for step in steps]
-    traces: list[Json] = [
+    steps, names, colours = path.items, states.names[1:], colours_of(tree)
+    chances = np.array([list(step.probabilities.values())[1:] for step in steps]).round(4)
+    lengths = np.array([step.term.count("_") + 1 for step in steps])
+    places = np.cumsum([step.lag for step in steps] + lengths) - lengths / 2
+    total = float(places[-1] + lengths[-1] / 2 + path.final_lag)
+    edges = np.concatenate([[0], (places[1:] + places[:-1]) / 2, [total]])
+    firsts = np.arange(0, len(steps), -(-len(steps) // _MOST_STEPS))
+    widths = np.diff(edges)[:, None]
+    means = (np.add.reduceat(chances * widths, firsts) / np.add.reduceat(widths, firsts)).round(3)
+    labels = [share_name(states, name, "own") for name in names]
+    areas: list[Json] = [
         {
-            "type": "scatter",
-            "name": plain(name),
-            "x": edges,
-            "y": [round(step.probabilities[name], 3) for step in (*steps, steps[-1])],
-            "mode": "lines",
+            "name": plain(label),
+            "x": [*edges[firsts].tolist(), total],
+            "y": [*column, column[-1]],
             "line": {"shape": "hv", "width": 0, "color": colours[name]},
             "fillcolor": colours[name],
             "stackgroup": "states",
-            "hoverinfo": "skip",
         }
-        for name in states.names[1:]
+        for name, label, column in zip(names, labels, means.T.tolist(), strict=True)
     ]
-    ticks = {
-        "type": "scatter",
-        "x": places,
-        "y": [0] * len(steps),
-        "yaxis": "y2",
-        "mode": "markers",
-        "marker": {
-            "symbol": "line-ns-open",
-            "size": 14,
-            "color": [colours[s.state] for s in steps],
-        },
-        "customdata": [plain(phrase) for phrase in phrases],
-        "hovertemplate": "%{customdata}<extra></extra>",
-        "showlegend": False,
-    }
+    ticks: list[Json] = [
+        {
+            "x": [],
+            "y": [],
+            "yaxis": "y2",
+            "showlegend": False,
+            "line": {"color": colours[name], "width": 1.2},
+        }
+        for name in names
+    ]
+    traces = [t | {"type": "scatter", "mode": "lines", "hoverinfo": "skip"} for t in areas + ticks]
+    words = {"title": {"text": "Words into the speech", "standoff": 4}, "showgrid": False}
     layout = {
-        "height": 250,
-        "margin": {"l": 56, "r": 12, "t": 8, "b": 40},
-        "hovermode": "x",
-        "xaxis": {"title": {"text": "Words into the speech"}, "range": [0, total], "anchor": "y2"},
-        "yaxis": share_axis("Probability") | {"domain": [0.18, 1]},
-        "yaxis2": {"domain": [0, 0.15], "visible": False, "fixedrange": True},
+        "height": 200,
+        "margin": {"l": 44, "r": 12, "t": 8, "b": 40},
+        "xaxis": words | {"range": [0, total], "anchor": "y2", "zeroline": False},
+        "yaxis": share_axis("") | {"domain": [0.16, 1], "dtick": 0.5},
+        "yaxis2": {"domain": [0, 0.12], "range": [0, 1], "visible": False},
     }
     header = ["phrase", "term", "lag", "start", "end", "restart", "most_probable_path"]
-    rows: list[list[object]] = [[*header, *states.names[1:], "converged"]]
-    for phrase, s in zip(phrases, steps, strict=True):
-        about = [phrase, s.term, s.lag, s.start, s.end, s.restart, s.state]
-        rows.append([*about, *list(s.probabilities.values())[1:], path.converged])
-    description = "The probability of each ideology along the speech, with a tick for each cue."
-    return chart("Cue-lag timeline", description, [*traces, ticks], layout, rows)
+    rows: list[list[object]] = [[*header, *names, "converged"]]
+    for phrase, s, row in zip(phrases, steps, chances.tolist(), strict=True):
+        rows.append(
+            [phrase, s.term, s.lag, s.start, s.end, s.restart, s.state, *row, path.converged]
+        )
+    legend = {label: colours[name] for name, label in zip(names, labels, strict=True)}
+    drawn = chart(
+        "The chance of each ideology, cue by cue",
+        "The probability of each ideology along the speech, with a tick for each cue.",
+        traces,
+        layout,
+        rows,
+        legend,
+        converged=path.converged,
+    )
+    number = {name: at for at, name in enumerate(names)}
+    paths = [[step.state for step in steps], *path.sampled_paths]
+    cues = {
+        "states": list(legend.items()),
+        "total": total,
+        "places": places.tolist(),
+        "lags": [step.lag for step in steps],
+        "restarts": [round(100 * step.restart) for step in steps],
+        "repeated": [int(step.repeated) for step in steps],
+        "chances": (100 * chances).round().astype(int).tolist(),
+        "paths": [[number[name] for name in each] for each in paths],
+    }
+    return Timeline(drawn, cues)

@@ -5,7 +5,9 @@ from fastapi import APIRouter
 from cuelag.web.pages import (
     accounts,
     corpora,
+    cues,
     exports,
+    groups,
     home,
     imports,
     jobs,
@@ -13,8 +15,25 @@ from cuelag.web.pages import (
     questions,
     runs,
     shares,
+    speeches,
+    trees,
 )
 
 router = APIRouter()
-for part in (home, imports, exports, corpora, lexicons, runs, questions, jobs, accounts, shares):
+for part in (
+    home,
+    imports,
+    exports,
+    corpora,
+    lexicons,
+    runs,
+    cues,
+    groups,
+    speeches,
+    trees,
+    questions,
+    jobs,
+    accounts,
+    shares,
+):
     router.include_router(part.router)

@@ -8,10 +8,11 @@ from cuelag.readers.epochs import Period
 from cuelag.services import corpora, editing
 from cuelag.services.corpora import Filter
 from cuelag.services.listing import Window
+from cuelag.services.passages import first_hit
 from cuelag.services.site import Site
 from cuelag.web.common import TheSite
+from cuelag.web.marking import pieces
 from cuelag.web.pages.forms import Paged, Submitted, Typed, attempt, by_column, typed_text
-from cuelag.web.pages.marking import pieces
 from cuelag.web.rendering import go_to, render
 
 router = APIRouter(prefix="/corpora")
@@ -25,7 +26,10 @@ def list_corpora(request: Request, site: TheSite, window: Paged) -> Response:
 
 
 def _filter(typed: Typed) -> Filter:
-    return Filter(typed_text(typed, "search"), tuple(map(str, typed.getlist("where"))))
+    where = list(map(str, typed.getlist("where")))
+    if value := typed_text(typed, "equals").strip():
+        where.append(f"{typed_text(typed, 'field')}={value}")
+    return Filter(typed_text(typed, "search"), tuple(dict.fromkeys(where)))
 
 
 def _corpus(
@@ -38,6 +42,7 @@ def _corpus(
     error: str = "",
 ) -> Response:
     wanted = _filter(form)
+    found = corpora.list_documents(site, name, wanted, window)
     return render(
         request,
         "corpora/corpus.html",
@@ -45,7 +50,8 @@ def _corpus(
         error=error,
         form=form,
         corpus=corpora.get_corpus(site, name),
-        documents=corpora.list_documents(site, name, wanted, window),
+        documents=found,
+        hits=[first_hit(document.text, wanted.search) for document in found.items],
         wanted=wanted,
         window=window,
     )
@@ -113,6 +119,8 @@ def edit_document(
 ) -> Response:
     def submit() -> Response:
         document, values = corpora.get_document(site, name, position), by_column(form)
+        if "body" in form:
+            editing.set_text(site, name, position, typed_text(form, "body"))
         if column := typed_text(form, "column").strip():
             values[column] = typed_text(form, "value")
         if changed := {k: v for k, v in values.items() if v != document.metadata.get(k, "")}:

@@ -2,22 +2,36 @@
 
 from fastapi import APIRouter, Request, Response
 
+from cuelag.analysis.wording import headline
 from cuelag.services import corpora, jobs, lexicons, runs
+from cuelag.services.example import EXAMPLE
 from cuelag.services.listing import Window
+from cuelag.web.charts.shares import ShareCharts
 from cuelag.web.common import TheSite
-from cuelag.web.rendering import render
+from cuelag.web.rendering import render, url
 
 router = APIRouter()
+
+_GROUPS_SHOWN = 12
 
 
 @router.get("/")
 def home(request: Request, site: TheSite) -> Response:
     latest = Window(0, 5)
+    found, lead = runs.list_runs(site, latest).items, None
+    if found:
+        run = runs.get_run(site, found[0].name)
+        groups = runs.list_groups(site, run.name, Window(0, _GROUPS_SHOWN)).items
+        pages = [url("runs", run.name, "groups", at) for at in range(len(groups))]
+        charts = ShareCharts.of(groups, run.tree, run.states, False, run.settings.weighting, pages)
+        lead = {"run": run, "headline": headline(groups, run.tree), "charts": charts}
     return render(
         request,
         "home.html",
-        runs=runs.list_runs(site, latest).items,
-        lexicons=lexicons.list_lexicons(site, latest).items,
+        runs=found,
+        lead=lead,
+        example=EXAMPLE,
+        lexicons=lexicons.lexicon_names(site, latest),
         corpora=corpora.list_corpora(site, latest).items,
         jobs=[job for job in jobs.list_jobs(site, latest).items if job.active],
     )

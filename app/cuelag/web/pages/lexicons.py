@@ -4,12 +4,16 @@ from fastapi import APIRouter, Request, Response
 from starlette.datastructures import UploadFile
 
 from cuelag.errors import InputError
-from cuelag.services import corpora, learning, lexicons
+from cuelag.services import corpora, learning, lexicons, runs
 from cuelag.services.fields import options_of
 from cuelag.services.lexicons import CueOrder
+from cuelag.services.listing import Window
 from cuelag.services.requests import LearnRequest
+from cuelag.services.shipped import SHIPPED
 from cuelag.services.site import Site
 from cuelag.text.languages import LANGUAGES
+from cuelag.web.charts.lexicons import heatmap, selector_curves
+from cuelag.web.charts.trees import tree_chart
 from cuelag.web.common import TheSite, small_source
 from cuelag.web.pages.forms import Paged, Submitted, Typed, attempt, read_settings, typed_text
 from cuelag.web.rendering import go_to, render
@@ -79,7 +83,7 @@ def import_lexicon(request: Request, site: TheSite, form: Submitted) -> Response
 @router.get("/lexicons")
 def list_lexicons(request: Request, site: TheSite, window: Paged) -> Response:
     found = lexicons.list_lexicons(site, window)
-    return render(request, "lexicons/list.html", lexicons=found, window=window)
+    return render(request, "lexicons/list.html", lexicons=found, window=window, shipped=SHIPPED)
 
 
 @router.get("/lexicons/{name}")
@@ -100,6 +104,25 @@ def show(
         form=request.query_params,
         window=window,
     )
+
+
+@router.get("/lexicons/{name}/charts")
+def charts(request: Request, site: TheSite, name: str) -> Response:
+    lexicon = lexicons.get_lexicon(site, name)
+    return render(
+        request,
+        "lexicons/charts.html",
+        lexicon=lexicon,
+        tree=tree_chart(lexicon.tree),
+        heatmap=heatmap(lexicons.similarity(site, name)),
+        curves=selector_curves(lexicon.comparison) if lexicon.comparison else None,
+        paper_runs=runs.list_runs(site, Window(0, 20), paper_runs_of=name).items,
+    )
+
+
+@router.post("/lexicons/{name}/comparison")
+def compare_selectors(site: TheSite, name: str) -> Response:
+    return go_to("jobs", learning.start_comparison(site, name).id)
 
 
 @router.post("/lexicons/{name}/delete")

@@ -1,26 +1,19 @@
-"""Runs: starting one, its bars, a group's speeches, and one speech."""
+"""Runs: starting one, and its shares."""
 
-from typing import Annotated
+from fastapi import APIRouter, Request, Response
 
-from fastapi import APIRouter, Path, Request, Response
-
-from cuelag.analysis.wording import finding, headline
+from cuelag.analysis.wording import headline, worst_mixing
 from cuelag.errors import NotFoundError
-from cuelag.services import corpora, lexicons, runs, speeches
+from cuelag.services import corpora, lexicons, runs
 from cuelag.services.fields import options_of
-from cuelag.services.listing import Window
 from cuelag.services.requests import RunRequest
 from cuelag.services.site import Site
-from cuelag.web.charts import shares
-from cuelag.web.charts.timeline import timeline
-from cuelag.web.common import TheSite
+from cuelag.web.charts.shares import ShareCharts
+from cuelag.web.common import FullTexts, TheSite
 from cuelag.web.pages.forms import Paged, Submitted, Typed, attempt, read_settings, typed_text
-from cuelag.web.pages.marking import pieces
-from cuelag.web.rendering import go_to, render
+from cuelag.web.rendering import go_to, render, url
 
 router = APIRouter()
-
-Position = Annotated[int, Path(ge=0, lt=2**31)]
 
 
 def _run_form(
@@ -33,7 +26,7 @@ def _run_form(
         error=error,
         form=form,
         corpora=corpora.list_corpora(site).items,
-        lexicons=lexicons.list_lexicons(site).items,
+        lexicons=lexicons.lexicon_names(site),
         options={option.name: option for option in options_of(RunRequest)},
     )
 
@@ -59,22 +52,28 @@ def list_runs(request: Request, site: TheSite, window: Paged) -> Response:
 
 
 @router.get("/runs/{name}")
-def show(request: Request, site: TheSite, name: str, window: Paged, fine: bool = False) -> Response:
-    run, groups = runs.get_run(site, name), runs.list_groups(site, name, window)
-    if not groups.items:
+def show(
+    request: Request,
+    site: TheSite,
+    name: str,
+    window: Paged,
+    full_texts: FullTexts,
+    fine: bool = False,
+) -> Response:
+    run, found = runs.get_run(site, name, full_texts), runs.list_groups(site, name, window)
+    if not (groups := found.items):
         raise NotFoundError(f"The run {name!r} has only {run.group_count:,} groups.")
-    axis = "Share of speaking time" if run.settings.weighting == "time" else "Share of cues"
+    pages = [url("runs", name, "groups", window.offset + row) for row in range(len(groups))]
     return render(
         request,
         "runs/run.html",
         run=run,
-        groups=groups,
+        groups=found,
         window=window,
         fine=fine,
-        headline=headline(groups.items, run.tree),
-        table=[shares.shown_shares(group, run.tree, fine) for group in groups.items],
-        bars=shares.bars(groups.items, run.tree, fine, axis),
-        intervals=shares.intervals(groups.items, run.tree, fine, axis),
+        headline=headline(groups, run.tree),
+        charts=ShareCharts.of(groups, run.tree, run.states, fine, run.settings.weighting, pages),
+        worst=window.offset + worst_mixing(groups),
     )
 
 
@@ -82,36 +81,3 @@ def show(request: Request, site: TheSite, name: str, window: Paged, fine: bool =
 def delete(site: TheSite, name: str) -> Response:
     runs.delete_run(site, name)
     return go_to("runs")
-
-
-@router.get("/runs/{name}/groups/{position}")
-def show_group(
-    request: Request, site: TheSite, name: str, position: Position, window: Paged
-) -> Response:
-    run, groups = runs.get_run(site, name), runs.list_groups(site, name, Window(position, 1)).items
-    if not groups:
-        raise NotFoundError(f"The run {name!r} has only {run.group_count:,} groups.")
-    return render(
-        request,
-        "runs/group.html",
-        run=run,
-        group=groups[0],
-        finding=finding(groups[0], run.tree),
-        speeches=speeches.list_speeches(site, name, position, window),
-        window=window,
-    )
-
-
-@router.get("/runs/{name}/speeches/{position}")
-def show_speech(request: Request, site: TheSite, name: str, position: Position) -> Response:
-    run = runs.get_run(site, name)
-    speech, path, document = speeches.get_speech(site, name, position)
-    return render(
-        request,
-        "runs/speech.html",
-        run=run,
-        speech=speech,
-        path=path,
-        pieces=pieces(document.text, document.left_out, [(s.start, s.end) for s in path.items]),
-        timeline=timeline(path, document.text, run.tree, run.states) if path.items else None,
-    )

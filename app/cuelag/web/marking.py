@@ -25,3 +25,10 @@ def pieces(
             yield Piece(text[max(start, done) : end], cue, cue is None)
             done = end
     yield Piece(text[done:])
+
+
+def cues_alone(phrases: Sequence[str], lags: Sequence[int]) -> Iterator[Piece]:
+    """Where the text is withheld: its cues, with a dot for every few words between them."""
+    for at, (phrase, lag) in enumerate(zip(phrases, lags, strict=True)):
+        yield Piece(" " + "· " * min(-(-lag // 4), 25), left_out=True)
+        yield Piece(phrase, at)

@@ -1,0 +1,140 @@
+"""Shares along an axis: speech by speech, and draw by draw."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date
+from itertools import groupby
+
+import numpy as np
+
+from cuelag.analysis.wording import percent
+from cuelag.services.groups import Traces
+from cuelag.services.speeches import Speech
+from cuelag.tree import Tree
+from cuelag.web.charts.colours import PALETTE
+from cuelag.web.charts.figure import HOVER, Chart, Json, axes, chart, panels, plain, share_axis
+from cuelag.web.charts.shares import share_name
+
+_MOST_PANELS = 12
+_FULL_PANEL = 12
+_SMOOTHING = 9
+
+
+def day_of(speech: Speech) -> str | None:
+    """A speech's date. A year or a month alone stands for its first day."""
+    written = speech.metadata.get("date", "")[:10]
+    if re.fullmatch(r"\d{4}(-\d\d){0,2}", written):
+        with suppress(ValueError):
+            return date.fromisoformat(f"{written}-01-01"[:10]).isoformat()
+    return None
+
+
+def _by_speaker(speeches: Sequence[Speech]) -> dict[str, list[int]]:
+    """A panel for each value of the first column, if they have enough speeches to fill them."""
+    found: dict[str, list[int]] = {}
+    for at in sorted(range(len(speeches)), key=lambda at: speeches[at].group_position):
+        found.setdefault(next(iter(speeches[at].group.values()), ""), []).append(at)
+    few = len(found) <= _MOST_PANELS and len(speeches) >= _FULL_PANEL * len(found)
+    return found if few else {"": [at for members in found.values() for at in members]}
+
+
+def _running_mean(shares: Sequence[float], weights: Sequence[int]) -> list[float]:
+    window, cut = np.ones(_SMOOTHING), slice(_SMOOTHING // 2, _SMOOTHING // 2 + len(shares))
+    summed = np.convolve(np.multiply(shares, weights), window)[cut]
+    smooth = summed / np.convolve(weights, window)[cut]
+    return smooth.round(4).tolist() if len(shares) > _SMOOTHING else list(shares)
+
+
+def over_time(
+    speeches: Sequence[Speech],
+    states: Tree,
+    colours: dict[str, str],
+    pages: Sequence[str],
+    converged: bool,
+) -> Chart:
+    """A dot for each broad share of each speech, and a line through each group.
+
+    The speeches have cues, and are in order. Unless all have dates, they are only numbered.
+    """
+    days = list(map(day_of, speeches))
+    x: Sequence[object] = days if all(days) else range(1, len(speeches) + 1)
+    names = [states.names[top] for top in states.children(0)]
+    table = {name: [round(s.share(states, name) or 0, 4) for s in speeches] for name in names}
+    titles = [plain(speech.title, 70) for speech in speeches]
+    speakers, traces = _by_speaker(speeches), []
+    for panel, members in enumerate(speakers.values()):
+        for symbol, (name, shares) in enumerate(table.items()):
+            line: Json = {"x": [], "y": [], "mode": "lines", "hoverinfo": "skip"}
+            for _, together in groupby(members, lambda at: speeches[at].group_position):
+                group = list(together)
+                weights = [speeches[at].cue_count for at in group]
+                line["x"] += [*(x[at] for at in group), None]
+                line["y"] += [*_running_mean([shares[at] for at in group], weights), None]
+            line |= {"line": {"color": colours[name], "width": 2.5}, "showlegend": False}
+            crowded = len(members) > 40
+            dots: Json = HOVER | {"mode": "markers", "name": plain(name)}
+            dots |= {
+                "x": [x[at] for at in members],
+                "y": [shares[at] for at in members],
+                "marker": {
+                    "color": colours[name],
+                    "symbol": (0, 2, 1, 5, 3, 4)[symbol % 6],
+                    "size": 5 if crowded else 8,
+                    "opacity": 0.45 if crowded else 0.9,
+                },
+                "customdata": [
+                    f"{titles[at]}<br>{plain(name)} {percent(shares[at])}" for at in members
+                ],
+                "meta": members,
+                "showlegend": not panel,
+                "cliponaxis": False,
+            }
+            traces += [t | axes(panel) | {"type": "scatter"} for t in (dots, line)]
+    layout = panels(
+        [f"<b>{plain(speaker)}</b>" for speaker in speakers],
+        130 if len(speakers) > 1 else 330,
+        {"type": "date" if all(days) else "linear", "showgrid": False, "zeroline": False},
+        share_axis("") | {"dtick": 0.25 if len(speakers) == 1 else 0.5},
+        "" if all(days) else "Speeches, in order",
+    )
+    rows: list[list[object]] = [["id", "date", *speeches[0].group, *names, "cues", "converged"]]
+    for at, s in enumerate(speeches):
+        own = [table[name][at] for name in names]
+        rows.append([s.id, s.metadata.get("date"), *s.group.values(), *own, s.cue_count, converged])
+    description = "Each speech's share of each broad ideology, in order."
+    legend = {name: colours[name] for name in names}
+    return chart(
+        "Shares, speech by speech", description, traces, layout, rows, legend, pages, converged
+    )
+
+
+def trace_plots(found: Traces, states: Tree) -> Chart:
+    """A panel for each share, with a line for each chain."""
+    names = [share_name(states, t.share.ideology, t.share.scope) for t in found.items]
+    chains = range(len(found.items[0].chains))
+    legend = {f"Chain {chain + 1}": PALETTE[chain % len(PALETTE)] for chain in chains}
+    traces: list[Json] = [
+        {"type": "scatter", "mode": "lines", "name": label, "y": draws, "dx": found.every, "x0": 1}
+        | {"line": {"color": colour, "width": 1}, "opacity": 0.8, "hoverinfo": "skip"}
+        | {"showlegend": not panel, **axes(panel)}
+        for panel, item in enumerate(found.items)
+        for (label, colour), draws in zip(legend.items(), item.chains, strict=True)
+    ]
+    layout = panels(
+        [f"<b>{plain(name)}</b>" for name in names],
+        80,
+        {"showgrid": False, "zeroline": False},
+        {"tickformat": ".1~%", "nticks": 4, "zeroline": False},
+        "Draw",
+    )
+    rows: list[list[object]] = [["ideology", "scope", "draw", *legend, "converged"]]
+    rows += (
+        [t.share.ideology, t.share.scope, 1 + at * found.every, *draws, found.converged]
+        for t in found.items
+        for at, draws in enumerate(zip(*t.chains, strict=True))
+    )
+    description = "Each chain's draws of each share. Chains that agree overlap in one band."
+    return chart(
+        "Trace plots", description, traces, layout, rows, legend, converged=found.converged
+    )

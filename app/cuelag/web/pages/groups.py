@@ -1,0 +1,130 @@
+"""A run's groups: the evidence for one, its chains, two compared, and the cues that moved."""
+
+from itertools import pairwise
+
+from fastapi import APIRouter, Request, Response
+
+from cuelag.analysis.wording import finding, shift
+from cuelag.errors import CuelagError
+from cuelag.services import groups, runs, shifts, speeches
+from cuelag.services.listing import Window
+from cuelag.services.site import Site
+from cuelag.web.charts.colours import colours_of
+from cuelag.web.charts.series import trace_plots
+from cuelag.web.charts.shifts import shift_chart
+from cuelag.web.charts.trees import walk_chart
+from cuelag.web.common import FullTexts, Offset, Position, TheSite
+from cuelag.web.pages.forms import Paged
+from cuelag.web.problems import status_of
+from cuelag.web.rendering import render
+
+router = APIRouter(prefix="/runs/{name}")
+
+_CHOICES = 1000
+_PAIRS_SHOWN = 30
+_MOVES_PER_PAGE = 12
+
+
+def _neighbours(keys: list[dict[str, str]], first: int = 0) -> list[tuple[int, int]]:
+    """The positions of each group and the next, where only their last column differs."""
+    return [
+        (first + at, first + at + 1)
+        for at, (one, other) in enumerate(pairwise(keys))
+        if len(one) > 1 and list(one.values())[:-1] == list(other.values())[:-1]
+    ]
+
+
+def _around(site: Site, name: str, position: int) -> dict[int, dict[str, str]]:
+    """The keys of a group and of those on either side, by their positions."""
+    first = max(position - 1, 0)
+    keys = runs.group_keys(site, name, Window(first, position + 2 - first)).items
+    return dict(enumerate(keys, first))
+
+
+@router.get("/groups/{position}")
+def show_group(
+    request: Request,
+    site: TheSite,
+    name: str,
+    position: Position,
+    window: Paged,
+    full_texts: FullTexts,
+    order: str = "",
+) -> Response:
+    run, group = runs.get_run(site, name), groups.get_group(site, name, position, full_texts)
+    keys, walks = _around(site, name, position), run.settings.transitions != "mix"
+    return render(
+        request,
+        "runs/group.html",
+        run=run,
+        group=group,
+        finding=finding(group, run.tree),
+        keys=keys,
+        pairs=_neighbours(list(keys.values()), min(keys)),
+        walk=walk_chart(group, run.tree, run.states, walks) if group.cue_count else None,
+        speeches=speeches.list_speeches(site, name, position, window, order or "date", full_texts),
+        order=order,
+        window=window,
+    )
+
+
+@router.get("/groups/{position}/traces")
+def show_traces(request: Request, site: TheSite, name: str, position: Position) -> Response:
+    run, found = runs.get_run(site, name), groups.get_traces(site, name, position)
+    return render(
+        request,
+        "runs/traces.html",
+        run=run,
+        found=found,
+        position=position,
+        keys=_around(site, name, position),
+        plots=trace_plots(found, run.states) if found.items else None,
+    )
+
+
+@router.get("/compare")
+def compare(
+    request: Request,
+    site: TheSite,
+    name: str,
+    before: int | None = None,
+    after: int | None = None,
+) -> Response:
+    run, keys = (
+        runs.get_run(site, name),
+        list(runs.group_keys(site, name, Window(0, _CHOICES)).items),
+    )
+    pairs = _neighbours(keys)[:_PAIRS_SHOWN]
+    found, drawn, headline, error, status = None, None, "", "", 200
+    if before is not None and after is not None:
+        try:
+            found = shifts.compare_groups(site, name, before, after)
+        except CuelagError as refusal:
+            # A link between neighbours may lead to a group without cues, and is no broken link.
+            error, status = (
+                str(refusal),
+                200 if after == before + 1 < run.group_count else status_of(refusal),
+            )
+        else:
+            drawn = shift_chart(found, run.states, colours_of(run.tree))
+            headline = shift({s.ideology: s.contrast for s in found.items if s.scope == "subtree"})
+    return render(
+        request,
+        "runs/compare.html",
+        status,
+        error=error,
+        run=run,
+        keys=keys,
+        pairs=pairs,
+        chosen=(before, after) if before is not None else next(iter(pairs), (0, 1)),
+        found=found,
+        headline=headline,
+        drawn=drawn,
+    )
+
+
+@router.get("/moved-cues")
+def moved_cues(request: Request, site: TheSite, name: str, offset: Offset = 0) -> Response:
+    run, window = runs.get_run(site, name), Window(offset, _MOVES_PER_PAGE)
+    found = groups.moved_cues(site, name, window)
+    return render(request, "runs/moved.html", run=run, found=found, window=window)

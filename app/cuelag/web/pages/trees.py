@@ -1,0 +1,27 @@
+"""A tree as YAML, beside its drawing."""
+
+from fastapi import APIRouter, Request, Response
+
+from cuelag.services.trees import read_tree
+from cuelag.web.charts.trees import tree_chart
+from cuelag.web.pages.forms import attempt
+from cuelag.web.rendering import render
+
+router = APIRouter()
+
+
+@router.get("/tree")
+def edit_tree(request: Request, tree_yaml: str = "") -> Response:
+    def draw() -> Response:
+        tree = read_tree(tree_yaml)
+        source = tree_yaml.strip() or tree.to_yaml()
+        return render(
+            request, "lexicons/tree.html", source=source, error="", drawn=tree_chart(tree)
+        )
+
+    def refuse(status: int, error: str) -> Response:
+        return render(
+            request, "lexicons/tree.html", status, source=tree_yaml, error=error, drawn=None
+        )
+
+    return attempt(draw, refuse)
