@@ -17,6 +17,14 @@ def free_port():
         return listener.getsockname()[1]
 
 
+@contextmanager
+def refusing_port():
+    """A port that is ours, and on which nothing listens."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield held.getsockname()[1]
+
+
 def wait_for(condition, seconds=40):
     """The first true value of `condition`."""
     deadline = time.monotonic() + seconds

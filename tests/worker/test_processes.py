@@ -1,33 +1,131 @@
-"""Real servers and workers."""
+"""Real servers and workers, under faults. Each job must end once, as if undisturbed."""
+
+import os
+import shutil
+import signal
 
 import httpx
+import pytest
+import redis
+from sqlalchemy import select
 
-from cuelag.services import jobs, runs
+from cuelag.services import jobs
+from cuelag.services.config import Config
 from cuelag.services.site import Site
-from support import servers, steps
+from cuelag.store.tables import BundleRow, JobInputRow, JobRow, RunRow
+from support import servers, steps, team
+
+# Three chains never count as converged, so this lasts for some ten rounds.
+LONG = {"chains": 3, "max_sweeps": 5000}
+ENDLESS = {"chains": 3, "max_sweeps": 1_000_000}
+QUICK = {"lease_seconds": 2, "checkpoint_seconds": 0}
 
 
-def ended(site, job):
-    return servers.wait_for(
-        lambda: (now := jobs.get_job(site, job.id)).state not in ("queued", "running") and now
-    )
+@pytest.fixture(scope="module")
+def crew(postgres, tmp_path_factory):
+    if not shutil.which("redis-server"):
+        pytest.skip("redis-server is not installed")
+    with servers.redis_server() as broker:
+        site = Site(Config(database_url=postgres.new_database(), broker_url=broker, **QUICK))
+        steps.stock(site)
+        steps.make_run(Site(site.config, foreground=True), "undisturbed", **LONG)
+        with team.Crew(site, tmp_path_factory.mktemp("logs")) as workers:
+            yield workers
 
 
-def test_a_worker_takes_jobs_from_redis(stocked, redis_url):
-    steps.make_run(stocked, "here")
-    site = Site(stocked.config.model_copy(update={"broker_url": redis_url}))
-    job = steps.start_run(site, "there")
-    with servers.cuelag(
-        {"CUELAG_DATABASE_URL": site.config.database_url, "CUELAG_BROKER_URL": redis_url}, "worker"
-    ):
-        assert ended(site, job).state == "succeeded"
-    assert runs.proportions(site, "there") == runs.proportions(site, "here")
+def under_way(site, name, settings=LONG):
+    job = steps.start_run(site, name, **settings)
+    servers.wait_for(lambda: team.checkpoints(site, job))
+    return job
 
 
-def test_the_server_needs_nothing_else(tmp_path):
-    with servers.web_server({"CUELAG_HOME": str(tmp_path)}) as (address, _):
-        client = httpx.Client(base_url=f"{address}/api/v1", trust_env=False, timeout=30)
-        client.post("/corpora", json={"name": "talks"})
-        job = client.post("/corpora/talks/imports", files={"files": ("a.txt", "One.")}).json()
-        servers.wait_for(lambda: client.get(f"/jobs/{job['id']}").json()["state"] == "succeeded")
-        assert client.get("/corpora/talks").json()["document_count"] == 1
+def assert_undisturbed(crew, job, site=None):
+    site = site or crew.site
+    assert (found := team.ended(site, job)).state == "succeeded", found.error
+    assert team.fingerprint(site, job.target) == team.fingerprint(crew.site, "undisturbed")
+    assert team.count(site, RunRow, RunRow.name.is_(None)) == 0
+    assert site is not crew.site or crew.log().count(f"job={job.id} succeeded") <= 1
+    servers.wait_for(lambda: not team.count(site, BundleRow) + team.count(site, JobInputRow))
+
+
+def test_two_workers_share_a_run(crew):
+    crew.ready(2)
+    job = steps.start_run(crew.site, "shared", **LONG)
+    assert_undisturbed(crew, job)
+    assert f"job={job.id} is helped" in crew.log()
+
+
+def test_a_worker_that_freezes_inside_a_transaction_is_fenced_off(crew):
+    crew.ready(2)
+    job = under_way(crew.site, "frozen")
+    sleeper = crew.owner(job)
+    # The worker's next write waits for our lock, and gets it just as the worker freezes.
+    with crew.site.database.writing() as session:
+        session.execute(select(JobRow).filter_by(id=job.id).with_for_update())
+        blocked = "SELECT count(*) FROM pg_locks WHERE NOT granted"
+        servers.wait_for(lambda: session.connection().exec_driver_sql(blocked).scalar())
+        sleeper.send_signal(signal.SIGSTOP)
+    servers.wait_for(lambda: team.job_row(crew.site, job).token > 1)
+    sleeper.send_signal(signal.SIGCONT)
+    assert_undisturbed(crew, job)
+
+
+def test_a_killed_workers_run_resumes_on_another(crew):
+    crew.ready(2)
+    job = under_way(crew.site, "killed")
+    crew.kill(crew.owner(job))
+    assert_undisturbed(crew, job)
+    assert f"job={job.id} resumes from" in crew.log()
+
+
+def test_a_restart_of_postgresql_loses_nothing(crew, postgres):
+    (worker,) = crew.ready(1)
+    job = under_way(crew.site, "restarted")
+    postgres.control("restart")
+    assert_undisturbed(crew, job)
+    assert worker.poll() is None
+
+
+def test_duplicate_messages_start_a_job_once(crew):
+    crew.ready(1)
+    job = steps.start_run(crew.site, "repeated", **LONG)
+    assert all(crew.site.publish(job.id) for _ in range(20))
+    assert_undisturbed(crew, job)
+    assert crew.log().count(f"job={job.id} started: infer 'repeated', attempt 1") == 1
+
+
+def test_cancel_frees_the_worker(crew):
+    crew.ready(1)
+    job = under_way(crew.site, "unwanted", ENDLESS)
+    jobs.cancel_job(crew.site, job.id)
+    servers.wait_for(lambda: f"job={job.id} stopped" in crew.log())
+    assert jobs.get_job(crew.site, job.id).state == "cancelled"
+    assert team.count(crew.site, BundleRow) == 0
+
+
+def test_sigterm_hands_a_job_back_and_an_emptied_redis_does_not_lose_it(crew):
+    (worker,) = crew.ready(1)
+    job = under_way(crew.site, "interrupted")
+    assert crew.kill(worker, signal.SIGTERM) == 0
+    row = team.job_row(crew.site, job)
+    assert (row.state, row.attempts) == ("queued", 0)
+    jobs.sweep(crew.site)  # The job now counts as published.
+    assert crew.site.publish(job.id)
+    with redis.Redis.from_url(crew.site.config.broker_url) as broker:
+        assert broker.llen("cuelag") > 0
+        broker.flushall()
+    crew.ready(1)
+    assert_undisturbed(crew, job)
+
+
+def test_a_lone_server_that_is_killed_finishes_its_job_after_a_restart(crew, tmp_path):
+    site = Site(Config(home=tmp_path, **QUICK))
+    steps.stock(site)
+    with servers.web_server(team.environment_of(site)) as (_, server):
+        job = under_way(site, "orphan")
+        os.killpg(server.pid, signal.SIGKILL)
+    assert team.job_row(site, job).state == "running"
+    with servers.web_server(team.environment_of(site)) as (address, _):
+        assert_undisturbed(crew, job, site)
+        answer = httpx.get(f"{address}/api/v1/runs", trust_env=False, timeout=30)
+    assert [run["name"] for run in answer.json()["items"]] == ["orphan"]

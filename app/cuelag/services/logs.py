@@ -10,3 +10,5 @@ def configure_logging() -> None:
     )
     for name in ("cuelag", "cuelag_worker"):
         logging.getLogger(name).setLevel(logging.INFO)
+    # After an outage, the pool gives a traceback for each dead connection that it closes.
+    logging.getLogger("sqlalchemy.pool").setLevel(logging.CRITICAL)

@@ -58,7 +58,7 @@ class Site:
         everyone = [Broadcast(HELP_TASK)] if self.config.broker_url else []
         app.conf.update(
             task_queues=[Queue("cuelag", routing_key="cuelag"), *everyone],
-            task_routes={HELP_TASK: {"queue": HELP_TASK, "exchange": HELP_TASK}},
+            task_routes={HELP_TASK: {"queue": HELP_TASK}},
             task_default_queue="cuelag",
             task_ignore_result=True,
             task_publish_retry=False,
@@ -81,6 +81,8 @@ class Site:
         """Tell the workers of a job. If that fails, the sweeper will tell them later."""
         try:
             with self.broker() as broker:
+                if task == HELP_TASK:  # Undeclared, it would pass for an exchange that is direct.
+                    self.celery.amqp.queues[task].exchange(broker.default_channel).declare()
                 self.celery.send_task(task, (job_id,), connection=broker)
         except Exception as error:
             log.warning("job=%s could not be published: %s", job_id, error)

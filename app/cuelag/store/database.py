@@ -10,6 +10,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from sqlalchemy import URL, Connection, create_engine, event, func, make_url, select
+from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.orm import Session
 
@@ -50,6 +51,7 @@ class Database:
             url = url.set(drivername="postgresql+pg8000", query={})
             self.engine = create_engine(url, pool_pre_ping=True, **options)
             event.listen(self.engine, "do_connect", _connect_postgresql)
+            event.listen(self.engine, "handle_error", _distrust_connection)
         else:
             raise InputError("CUELAG_DATABASE_URL must begin with sqlite:// or postgresql://.")
         self._writer = self.engine.execution_options(writes=True)
@@ -125,6 +127,12 @@ def _connect_postgresql(dialect: Any, _: object, arguments: Any, options: dict[s
     except OSError as error:
         reason = f"{place[0]}, port {place[1]}: {error}"
         raise dialect.loaded_dbapi.InterfaceError(reason) from error
+
+
+def _distrust_connection(context: ExceptionContext) -> None:
+    """A value that pg8000 cannot encode stops it in mid-message, which ruins the connection."""
+    if not isinstance(context.original_exception, context.dialect.loaded_dbapi.Error):
+        context.is_disconnect, context.invalidate_pool_on_disconnect = True, False
 
 
 def _prepare_sqlite(connection: Any, _: object) -> None:
