@@ -50,12 +50,13 @@
     history.replaceState(null, "", `#cue-${chosen}`);
   }
 
-  // One line for each state's ticks: a marker for each cue would be thousands of elements.
+  // A state's ticks are one line that turns outside the visible strip. A marker for each cue, or
+  // a line with gaps, would be thousands of elements.
   function drawTicks() {
     const [x, y] = [cues.states.map(() => []), cues.states.map(() => [])];
     path().forEach((state, index) => {
-      x[state].push(cues.places[index], cues.places[index], null);
-      y[state].push(0, 1, null);
+      x[state].push(cues.places[index], cues.places[index]);
+      y[state].push(...(y[state].length % 4 ? [2, -1] : [-1, 2]));
     });
     Plotly.restyle(plot, { x, y }, cues.states.map((_, state) => cues.states.length + state));
   }

@@ -44,7 +44,7 @@ def test_upload_learn_run_and_read_a_speech(page):
     page.wait_for_url("**/runs/journey")
     expect(page.locator("#bars .barlayer .point")).to_have_count(3 * 3)
     expect(page.locator("#bars .annotation").first).to_contain_text(HOSTILE)
-    expect(page.locator("#bars a")).to_have_count(0)
+    expect(page.locator("#bars svg a")).to_have_count(0)
 
     page.get_by_role("link", name=f"{HOSTILE}, primary").first.click()
     page.get_by_role("link", name="Blue/primary/0").first.click()

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from statistics import median
 from typing import Any, ClassVar, Literal
 
+from cuelag.analysis.leanings import Leanings
 from cuelag.errors import InputError
 from cuelag.lexicon.formats.listings import without_empty_ideologies
 from cuelag.lexicon.formats.stems import Terms
@@ -36,11 +37,12 @@ class Change:
 def apply_edit(lexicon: Lexicon, edit: Edit) -> tuple[Lexicon, list[str]]:
     """The edited lexicon, and notes on what followed from the edit.
 
-    A relabelled cue keeps its greatest weight and loses the rest. An added one is as strong as
-    in a plain word list, and as common as the median cue.
+    A relabelled cue is as strong in its new ideology as it was in its old, and has no other
+    weight. An added one is as strong as in a plain word list, and as common as the median cue.
     """
     cues, terms = {cue.term: cue for cue in lexicon.cues}, Terms(lexicon.text, (), None)
     by_phrase = {cue.phrase: cue.term for cue in lexicon.cues}
+    leanings = Leanings(lexicon.tree, lexicon.folded)
 
     def term_of(written: str) -> str:
         term = written if written in cues else by_phrase.get(written) or terms.of(written)
@@ -60,8 +62,8 @@ def apply_edit(lexicon: Lexicon, edit: Edit) -> tuple[Lexicon, list[str]]:
 
     for written, label in edit.relabel.items():
         cue = held(written)
-        if (name := ideology(label)) != cue.ideology:
-            weight = cue.weights[cue.ideology]
+        was, weight = leanings.of(cue.weights)
+        if (name := ideology(label)) != was:
             cues[cue.term] = replace(cue, weights={name: weight if weight > 0 else LISTED_WEIGHT})
     for term in {held(written).term for written in edit.remove}:
         del cues[term]
@@ -69,7 +71,7 @@ def apply_edit(lexicon: Lexicon, edit: Edit) -> tuple[Lexicon, list[str]]:
     for written, label in edit.add.items():
         if (term := term_of(written)) in cues:
             raise InputError(
-                f"{written!r} is already a cue of {cues[term].ideology}. Relabel it instead."
+                f"{written!r} is already a cue of {leanings.of(cues[term].weights).ideology}. Relabel it instead."
             )
         cues[term] = Cue(term, " ".join(written.split()), {ideology(label): LISTED_WEIGHT}, usual)
     if tuple(cues.values()) == lexicon.cues:
@@ -78,9 +80,7 @@ def apply_edit(lexicon: Lexicon, edit: Edit) -> tuple[Lexicon, list[str]]:
     if edited.states != lexicon.states and edited.calibration:
         notes.append("The calibration no longer fits the ideologies, and is dropped.")
         return replace(edited, report=None, calibration=None), notes
-    note = (
-        "The lexicon was edited after it was tested: its report card and errors are the original's."
-    )
+    note = "The lexicon was edited after its test, so its report card is the original's."
     if edited.report and note not in edited.report.notes:
         edited = replace(edited, report=replace(edited.report, notes=(*edited.report.notes, note)))
     return edited, notes
@@ -89,12 +89,14 @@ def apply_edit(lexicon: Lexicon, edit: Edit) -> tuple[Lexicon, list[str]]:
 def differences(old: Lexicon, new: Lexicon) -> Iterator[Change]:
     """Every cue that one lexicon has and the other lacks, or weighs differently."""
     before = {cue.term: cue for cue in old.cues}
+    then, now = (Leanings(lexicon.tree, lexicon.folded) for lexicon in (old, new))
     for cue in new.cues:
         if (was := before.pop(cue.term, None)) is None:
-            yield Change("added", cue.term, cue.phrase, None, cue.ideology)
+            yield Change("added", cue.term, cue.phrase, None, now.of(cue.weights).ideology)
         elif was.weights != cue.weights:
-            same = was.ideology == cue.ideology
-            names = (cue.term, cue.phrase, was.ideology, cue.ideology)
-            yield Change("reweighted" if same else "relabelled", *names)
+            one, other = then.of(was.weights).ideology, now.of(cue.weights).ideology
+            yield Change(
+                "reweighted" if one == other else "relabelled", cue.term, cue.phrase, one, other
+            )
     for cue in before.values():
-        yield Change("removed", cue.term, cue.phrase, cue.ideology, None)
+        yield Change("removed", cue.term, cue.phrase, then.of(cue.weights).ideology, None)

@@ -4,6 +4,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from cuelag.analysis import evidence
+from cuelag.analysis.leanings import Leanings
 from cuelag.errors import InputError
 from cuelag.results import GroupResult, Scope, Share
 from cuelag.services.listing import EVERYTHING, Listing, Window, listing
@@ -156,6 +157,8 @@ def moved_cues(site: Site, run: str, window: Window = EVERYTHING) -> Listing[Mov
                 "put it. Only `paper` emissions move cues."
             )
 
+        leanings = Leanings(outline.tree, outline.folded)
+
         def view(stored: GroupRow) -> Moves:
             group = runs.group_of(stored, draws=True)
             found, cues = group.evidence, []
@@ -169,7 +172,7 @@ def moved_cues(site: Site, run: str, window: Window = EVERYTHING) -> Listing[Mov
                         term=cue.term,
                         phrase=cue.phrase,
                         uses=found["uses"][at],
-                        listed=cue.ideology,
+                        listed=leanings.of(cue.weights).ideology,
                         moved_to=outline.states.names[chances.argmax()],
                         probability=chances.max(),
                     )

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from sqlalchemy import delete, or_, select, update
 from sqlalchemy.orm import aliased
 
+from cuelag.analysis.leanings import Leanings
 from cuelag.documents import Document
 from cuelag.errors import InputError
 from cuelag.lexicon.model import Lexicon
@@ -52,7 +53,10 @@ class LexiconDetail(LexiconSummary):
 
 
 class CueEntry(BaseModel):
-    """A cue. `weights` are its effects; `ideology` and `weight` are the greatest."""
+    """A cue. `weights` are its effects, each of which counts from the parent's.
+
+    `ideology` is where it is likeliest, and `weight` is the sum of the effects down to there.
+    """
 
     term: str
     phrase: str
@@ -229,10 +233,12 @@ def cues_in(site: Site, name: str, texts: Sequence[Document]) -> FoundCues:
 
     lexicon = load_lexicon(site, name)
     (found,) = find_cues([only_one(texts)], lexicon)
+    leanings = Leanings(lexicon.tree, lexicon.folded)
     rows = zip(*(a.tolist() for a in (found.cue, found.lag, found.start, found.end)), strict=True)
     items = [
-        FoundCue(term=cue.term, lag=lag, start=start, end=end, ideology=cue.ideology)
+        FoundCue(term=cue.term, lag=lag, start=start, end=end, ideology=ideology)
         for index, lag, start, end in rows
         for cue in [lexicon.cues[index]]
+        for ideology, _ in [leanings.of(cue.weights)]
     ]
     return FoundCues(items=items, final_lag=found.final_lag)

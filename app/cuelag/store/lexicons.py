@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import insert, select
 from sqlalchemy.orm import Session
 
+from cuelag.analysis.leanings import Leanings
 from cuelag.lexicon.model import Cue, Lexicon
 from cuelag.store.database import Writing, batches
 from cuelag.store.tables import CueRow, LexiconRow, ReferenceRow
@@ -27,8 +28,9 @@ def stage(
     with writing() as session:
         session.add(row := LexiconRow(header=header, cue_count=len(lexicon.cues), **columns))
         session.flush()
+    leanings = Leanings(lexicon.tree, lexicon.folded)
     for batch in batches(enumerate(lexicon.cues), lambda _: 0):
-        rows = [_cue_row(row.id, position, cue) for position, cue in batch]
+        rows = [_cue_row(row.id, at, cue, leanings) for at, cue in batch]
         with writing() as session:
             session.connection().execute(insert(CueRow), rows)
     for ids in batches(references, lambda _: 0):
@@ -38,17 +40,20 @@ def stage(
     return row.id
 
 
-def _cue_row(lexicon_id: int, position: int, cue: Cue) -> dict[str, Any]:
-    weight = cue.weights[cue.ideology]
+def _cue_row(lexicon_id: int, position: int, cue: Cue, leanings: Leanings) -> dict[str, Any]:
+    ideology, weight = leanings.of(cue.weights)
+    folded = ideology in leanings.folded
+    salience = weight * cue.frequency**0.5
     return {
         "lexicon_id": lexicon_id,
         "position": position,
         "term": cue.term,
         "phrase": cue.phrase,
-        "ideology": cue.ideology,
+        "ideology": ideology,
         "weight": weight,
         "frequency": cue.frequency,
-        "salience": weight * cue.frequency**0.5,
+        # A folded ideology failed its test, so its cues, often accidents, rank below the rest.
+        "salience": -1 / (1 + max(salience, 0)) if folded else salience,
         "weights": dict(cue.weights),
     }
 

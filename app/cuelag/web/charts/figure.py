@@ -5,7 +5,10 @@ import html
 import io
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
+
+from jinja2.utils import htmlsafe_json_dumps
 
 from cuelag.spreadsheet import safe_cell
 
@@ -30,6 +33,12 @@ class Chart:
     csv: str
     legend: Mapping[str, str] = field(default_factory=dict)
     links: Sequence[str] = ()
+
+    @cached_property
+    def payload(self) -> str:
+        """What the page's script reads, as JSON that is safe inside a script element."""
+        content = {"figure": self.figure, "csv": self.csv, "title": self.title}
+        return htmlsafe_json_dumps(content, separators=(",", ":"))
 
 
 def plain(text: str, longest: int = 200) -> str:

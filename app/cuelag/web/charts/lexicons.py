@@ -66,7 +66,7 @@ def selector_curves(points: Sequence[Point]) -> Chart:
     layout = panels(
         [f"<b>{title}</b>" for title in _TERMS.values()],
         145,
-        {"type": "log", "dtick": 1, "tickformat": ",d"},
+        {"type": "log", "dtick": "D2", "tickangle": 0, "tickformat": ",d"},
         {"tickformat": ".1~%", "nticks": 5},
         "Features",
     )

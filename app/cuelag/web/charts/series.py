@@ -94,7 +94,13 @@ def over_time(
     layout = panels(
         [f"<b>{plain(speaker)}</b>" for speaker in speakers],
         130 if len(speakers) > 1 else 330,
-        {"type": "date" if all(days) else "linear", "showgrid": False, "zeroline": False},
+        {
+            "type": "date" if all(days) else "linear",
+            "tickangle": 0,
+            "nticks": 6,
+            "showgrid": False,
+            "zeroline": False,
+        },
         share_axis("") | {"dtick": 0.25 if len(speakers) == 1 else 0.5},
         "" if all(days) else "Speeches, in order",
     )

@@ -55,7 +55,7 @@ def timeline(path: Path, phrases: Sequence[str], tree: Tree, states: Tree) -> Ti
             "y": [],
             "yaxis": "y2",
             "showlegend": False,
-            "line": {"color": colours[name], "width": 1.2},
+            "line": {"color": colours[name], "width": 1.2, "simplify": False},
         }
         for name in names
     ]

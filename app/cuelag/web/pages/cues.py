@@ -2,6 +2,7 @@
 
 from fastapi import APIRouter, Request, Response
 
+from cuelag.analysis.leanings import Leanings
 from cuelag.lexicon.editing import Edit
 from cuelag.services import contexts, corpora, lexicons, versions
 from cuelag.services.site import Site
@@ -14,11 +15,14 @@ router = APIRouter(prefix="/lexicons/{name}")
 
 @router.get("/cue")
 def show_cue(request: Request, site: TheSite, name: str, term: str, corpus: str = "") -> Response:
+    lexicon = lexicons.get_lexicon(site, name)
+    found = contexts.cue_in_context(site, name, term, corpus)
     return render(
         request,
         "lexicons/cue.html",
-        lexicon=lexicons.get_lexicon(site, name),
-        found=contexts.cue_in_context(site, name, term, corpus),
+        lexicon=lexicon,
+        found=found,
+        totals=Leanings(lexicon.tree, lexicon.folded).totals(found.cue.weights),
         corpora=corpora.list_corpora(site).items,
         form=request.query_params,
     )

@@ -2,14 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
 from fastapi import APIRouter, BackgroundTasks, Request, Response
 
+from cuelag.analysis.groups import group_label
 from cuelag.analysis.wording import finding
+from cuelag.results import GroupResult
 from cuelag.services import runs, scoring, speeches
 from cuelag.services.listing import Window
 from cuelag.services.runs import RunDetail
+from cuelag.services.site import Site
 from cuelag.services.speeches import Path
 from cuelag.web.charts.colours import colours_of
 from cuelag.web.charts.series import day_of, over_time
@@ -40,11 +45,12 @@ def _reader(
     return {"run": run, "path": path, "pieces": marked, "timeline": drawn}
 
 
-@router.get("/speeches")
-def show_over_time(
-    request: Request, site: TheSite, name: str, full_texts: FullTexts, offset: Offset = 0
-) -> Response:
-    run, window = runs.get_run(site, name), Window(offset, _SPEECHES_PER_CHART)
+@lru_cache(maxsize=16)
+def _over_time(
+    site: Site, name: str, _made: datetime, window: Window, full_texts: bool
+) -> dict[str, Any]:
+    """A run never changes, so its chart can be kept. `_made` tells apart two runs of one name."""
+    run = runs.get_run(site, name)
     found = speeches.list_speeches(site, name, None, window, "date", full_texts)
     spoken = [speech for speech in found.items if speech.shares]
     dated = list(filter(day_of, spoken))
@@ -52,15 +58,17 @@ def show_over_time(
     start = url("runs", name, "speeches")
     pages = [f"{start}/{speech.position}" for speech in shown]
     colours = colours_of(run.tree)
-    return render(
-        request,
-        "runs/over-time.html",
-        run=run,
-        found=found,
-        window=window,
-        undrawn=len(found.items) - len(shown),
-        drawn=over_time(shown, run.states, colours, pages, run.converged) if shown else None,
-    )
+    drawn = over_time(shown, run.states, colours, pages, run.converged) if shown else None
+    return {"found": found, "undrawn": len(found.items) - len(shown), "drawn": drawn}
+
+
+@router.get("/speeches")
+def show_over_time(
+    request: Request, site: TheSite, name: str, full_texts: FullTexts, offset: Offset = 0
+) -> Response:
+    run, window = runs.get_run(site, name), Window(offset, _SPEECHES_PER_CHART)
+    values = _over_time(site, name, run.created_at, window, full_texts)
+    return render(request, "runs/over-time.html", run=run, window=window, **values)
 
 
 @router.get("/speeches/{position}")
@@ -71,6 +79,13 @@ def show_speech(
     speech, path, document = speeches.get_speech(site, name, position, full_texts)
     text, left_out = (document.text, document.left_out) if document else (None, [])
     return render(request, "runs/speech.html", speech=speech, **_reader(run, path, text, left_out))
+
+
+def _beside(scored: GroupResult, groups: Sequence[GroupResult]) -> list[GroupResult]:
+    """The pasted text and the run's groups, with the same columns, as one chart needs."""
+    others = [replace(group, key=group.key or {"group": group_label({})}) for group in groups]
+    first, *rest = others[0].key
+    return [replace(scored, key={first: "Your text"} | dict.fromkeys(rest, "")), *others]
 
 
 @router.get("/score")
@@ -90,12 +105,7 @@ def score(request: Request, site: TheSite, name: str, form: Submitted) -> Respon
 
     def submit() -> Response:
         found, group = scoring.score_text(site, name, text)
-        others = runs.list_groups(site, name, Window(0, _GROUPS_BESIDE_SCORE)).items
-        key = dict.fromkeys(run.by or ["text"], "") | {(*run.by, "text")[0]: "Your text"}
-        beside = [
-            replace(group, key=key),
-            *(g if g.key else replace(g, key={"text": name}) for g in others),
-        ]
+        beside = _beside(group, runs.list_groups(site, name, Window(0, _GROUPS_BESIDE_SCORE)).items)
         charts = ShareCharts.of(beside, run.tree, run.states, False, run.settings.weighting)
         reader = _reader(run, found.path, found.text, found.left_out)
         return show(

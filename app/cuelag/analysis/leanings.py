@@ -1,0 +1,40 @@
+"""Which ideology to name beside a cue.
+
+A weight counts from the parent's, so the greatest can mislead: "tax relief" may be likelier in
+center-left than on the left as a whole, and still be rarer there than on the right.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from cuelag.tree import Tree
+
+
+class Leaning(NamedTuple):
+    """An ideology, and the log of how much likelier a cue is there than in the background."""
+
+    ideology: str
+    weight: float
+
+
+class Leanings:
+    """Reads cues' weights on one tree."""
+
+    def __init__(self, tree: Tree, folded: Mapping[str, str]) -> None:
+        self.folded = folded
+        self._paths = {
+            name: [tree.names[up] for up in tree.path(node)] or [name]
+            for node, name in enumerate(tree.names)
+        }
+
+    def totals(self, weights: Mapping[str, float]) -> dict[str, float]:
+        """For each ideology that has a weight, the sum of those on its path from the root."""
+        return {name: sum(weights.get(up, 0) for up in self._paths[name]) for name in weights}
+
+    def of(self, weights: Mapping[str, float]) -> Leaning:
+        """Where a cue is likeliest. A folded ideology is named only if no other favours it."""
+        totals = self.totals(weights)
+        favouring = [name for name in weights if weights[name] > 0]
+        kept = [name for name in favouring if name not in self.folded and totals[name] > 0]
+        best = max(kept or favouring or weights, key=totals.__getitem__)
+        return Leaning(best, totals[best])
