@@ -27,7 +27,9 @@ def normalise_column(name: str) -> str:
 
 def column_values(documents: Sequence[Document], column: str) -> list[str]:
     """Each document's value in a metadata column, or its id, with "" where it has none."""
-    known = {normalise_column(name): name for doc in documents for name in doc.metadata}
+    known = {
+        normalise_column(name): name for name in {n: None for d in documents for n in d.metadata}
+    }
     wanted = normalise_column(column)
     if wanted == "id":
         return [document.id for document in documents]

@@ -25,7 +25,8 @@ def test_a_contrast_is_taken_draw_by_draw(run):
     signs = np.array([0, 1, 0, -1, -1])
     draws = (run.groups[3].draws["resampled"] - run.groups[2].draws["resampled"]) @ signs
     assert (found.lower, found.upper) == pytest.approx(np.quantile(draws, [0.025, 0.975]), abs=1e-5)
-    assert found.lower < 2 * (0.3 - 0.03) < found.upper
+    # The references' own right uses the left's phrases at 0.03, so that rate reads as 0.
+    assert found.difference == pytest.approx(2 * (0.3 - 0.03) / 0.94, abs=0.15)
     assert found.probability > 0.99
 
 

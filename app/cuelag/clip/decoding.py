@@ -3,8 +3,8 @@
 import numpy as np
 
 from cuelag.arrays import Floats, Ints, owners_of
-from cuelag.clip.lanes import empty_lanes
-from cuelag.clip.recursions import backward, forward, make_work
+from cuelag.clip.lanes import WIDTH, load, splat, total
+from cuelag.clip.recursions import Work, backward, forward, make_work
 from cuelag.clip.track import Observed, Track
 from cuelag.clip.walk import Walk, chances_of, log_probabilities, transition_matrix
 from cuelag.kernels import kernel
@@ -12,8 +12,19 @@ from cuelag.kernels import kernel
 
 def moves_of(walk: Walk, logits: Floats) -> Floats:
     """From (draws, logits) to each draw's transitions, of shape (draws, states + 1, states)."""
-    rows = np.ascontiguousarray(logits, np.float64)
-    return np.array([transition_matrix(walk, chances_of(log_probabilities(walk, x))) for x in rows])
+    return _moves(walk, np.ascontiguousarray(logits, np.float64))
+
+
+@kernel
+def _moves(walk: Walk, logits: Floats) -> Floats:
+    nodes = len(walk.routes)
+    moves = np.empty((len(logits), nodes, nodes - 1))
+    for draw in range(len(logits)):
+        matrix = transition_matrix(walk, chances_of(log_probabilities(walk, logits[draw])))
+        for i in range(nodes):
+            for j in range(nodes - 1):
+                moves[draw, i, j] = matrix[i, j]
+    return moves
 
 
 @kernel
@@ -48,18 +59,44 @@ def influences(observed: Observed, track: Track, moves: Floats, shares: Floats) 
     pulls on the walk by which every document is read. That pull is the posterior covariance of
     the shares with its log likelihood: the infinitesimal jackknife (Giordano and Broderick 2023).
     """
-    work, document = make_work(track), owners_of(observed.bounds)
-    steps, states, _ = track.likelihood.shape
-    fits, expected = np.zeros((len(moves), len(shares))), np.zeros((len(moves), states))
-    posterior = empty_lanes(steps, states + 1)
-    for draw, matrix in enumerate(moves):
-        posterior[:] = 0
-        forward(track, matrix, work)
-        backward(track, work, np.empty((0, 0)), posterior)
-        fits[draw] = np.bincount(document, np.log(observed.unpack(work.scale)), len(shares))
-        expected[draw] = np.einsum("tsl,tl->s", posterior[:, 1:], track.weight)
+    document = owners_of(observed.bounds)
+    owner = np.full(track.stay.shape, len(shares))
+    owner[observed.places] = document
+    fits, expected = _fits(track, make_work(track), moves, owner, len(shares))
     time = np.bincount(document, observed.weight, len(shares)) / observed.weight.sum()
     direct = time[:, None] * (shares - time @ shares)
     pull = (fits - fits.mean(axis=0)).T @ (expected - expected.mean(axis=0)) / (len(moves) - 1)
     result: Floats = direct + pull
     return result
+
+
+@kernel
+def _fits(
+    track: Track, work: Work, moves: Floats, owner: Ints, documents: int
+) -> tuple[Floats, Floats]:
+    """Under each draw, every document's log likelihood and the group's expected shares."""
+    steps, states, _ = track.likelihood.shape
+    fits, expected = np.zeros((len(moves), documents + 1)), np.zeros((len(moves), states))
+    for draw in range(len(moves)):
+        posterior = np.zeros((steps, states + 1, WIDTH), np.float32)
+        forward(track, moves[draw], work)
+        backward(track, work, np.empty((0, 0)), posterior)
+        for lane in range(WIDTH):
+            product = 1.0
+            for step in range(steps):
+                product *= work.scale[step, lane]
+                if (
+                    product < 1e-200
+                    or step == steps - 1
+                    or owner[step + 1, lane] != owner[step, lane]
+                ):
+                    fits[draw, owner[step, lane]] += np.log(product)
+                    product = 1.0
+        for state in range(states):
+            summed = splat(0.0)
+            for step in range(steps):
+                summed += load(posterior, step * (states + 1) + state + 1) * load(
+                    track.weight, step
+                )
+            expected[draw, state] = total(summed)
+    return fits[:, :documents], expected

@@ -5,6 +5,7 @@ each lane carries other documents. LLVM lowers the vectors to whatever the proce
 Arrays that hold them are C-contiguous, with a last axis of `WIDTH`.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -41,9 +42,9 @@ class _LanesModel(models.PrimitiveModel):
 
 def empty_lanes(*shape: int) -> Floats:
     """Zeros of shape (*shape, WIDTH), with each vector on one cache line."""
-    size = int(np.prod(shape)) * WIDTH
+    size = math.prod(shape) * WIDTH
     memory = np.zeros(size + WIDTH, np.float32)
-    skip = -memory.ctypes.data // 4 % WIDTH
+    skip = -memory.__array_interface__["data"][0] // 4 % WIDTH
     return memory[skip : skip + size].reshape(*shape, WIDTH)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cuelag.arrays import Flags, Ints, bounds_of, owners_of
-from cuelag.kernels import inlined, kernel
+from cuelag.kernels import kernel
 from cuelag.lexicon.repeats import echoes
 from cuelag.results import CueSequence
 from cuelag.text.tokens import Tokens, Vocabulary
@@ -31,12 +31,11 @@ class _Trie(NamedTuple):
     """Terms by their parts. A part is a *symbol*: a stem or a wildcard.
 
     Node n's edges are the sorted symbols `edges[edge_bounds[n] : edge_bounds[n + 1]]`, and edge i
-    leads to `child[i]`. `top` is the root's edges as a table. `cue` is -1 where no term ends.
+    leads to node i + 1. `top` is the root's edges as a table. `cue` is -1 where no term ends.
     Word w reads as any of `symbols[symbol_bounds[w] : symbol_bounds[w + 1]]`.
     """
 
     edges: Ints
-    child: Ints
     edge_bounds: Ints
     top: Ints
     cue: Ints
@@ -85,86 +84,79 @@ def cue_sequences(matches: Matches, tokens: Tokens) -> list[CueSequence]:
 
 
 def _trie(terms: Sequence[str], vocabulary: Vocabulary) -> _Trie:
-    symbol_ids = {stem: index for index, stem in enumerate(vocabulary.stems)}
-    readings = [np.column_stack([np.arange(len(vocabulary.words)), vocabulary.stem])]
-    word_ids = {word: index for index, word in enumerate(vocabulary.words)}
-    listing = "\n".join(vocabulary.words)
-    nodes: dict[tuple[int, int], int] = {}
-    ends: dict[int, tuple[int, int]] = {}
-    for index, term in enumerate(terms):
-        node = 0
-        for part in term.split("_"):
-            if "*" in part and part not in symbol_ids:
-                symbol = symbol_ids[part] = len(symbol_ids)
-                pattern = ".*".join(map(re.escape, re.split(r"\*+", part)))
-                words = re.findall(f"(?m)^(?!<){pattern}$", listing) if listing else []
-                readings.append(
-                    np.array([(word_ids[w], symbol) for w in words], int).reshape(-1, 2)
-                )
-            if part not in symbol_ids:
-                break
-            node = nodes.setdefault((node, symbol_ids[part]), len(nodes) + 1)
-        else:
-            ends.setdefault(node, (index, term.count("*") and 1000 * term.count("*") - len(term)))
-    parent, edge = np.array(list(nodes), np.int64).reshape(-1, 2).T
-    order = np.lexsort((edge, parent))
-    top = np.zeros(len(symbol_ids), np.int64)
+    """The trie is built a level at a time, for all the terms at once."""
+    parts = "_".join(terms).split("_") if terms else []
+    symbol_ids = {part: index for index, part in enumerate(dict.fromkeys(parts))}
+    symbol = np.fromiter(map(symbol_ids.__getitem__, parts), np.int64, len(parts))
+    lengths = np.array([term.count("_") + 1 for term in terms], np.int64)
+    firsts, width = bounds_of(lengths)[:-1], len(symbol_ids) + 1
+    node, keys = np.zeros(len(terms), np.int64), np.zeros(0, np.int64)
+    for level in range(lengths.max(initial=0)):
+        going = lengths > level
+        new, inverse = np.unique(
+            node[going] * width + symbol[firsts[going] + level], return_inverse=True
+        )
+        node[going], keys = len(keys) + 1 + inverse, np.append(keys, new)
+    parent, edge = np.divmod(keys, width)
+    top = np.zeros(width, np.int64)
     top[edge[parent == 0]] = np.flatnonzero(parent == 0) + 1
-    cue, vagueness = np.full((2, len(nodes) + 1), -1, np.int64)
-    cue[list(ends)], vagueness[list(ends)] = np.array(list(ends.values())).reshape(-1, 2).T
-    word, symbols = np.concatenate(readings).T
-    return _Trie(
-        edge[order],
-        order + 1,
-        bounds_of(np.bincount(parent, minlength=len(nodes) + 1)),
-        top,
-        cue,
-        vagueness,
-        symbols[np.argsort(word, kind="stable")],
-        bounds_of(np.bincount(word)),
-    )
+    cue, vagueness = np.full((2, len(keys) + 1), -1, np.int64)
+    cue[node[::-1]] = np.arange(len(terms))[::-1]
+    vagueness[node] = [1000 * term.count("*") - len(term) if "*" in term else 0 for term in terms]
+    edge_bounds = bounds_of(np.bincount(parent, minlength=len(keys) + 1))
+    return _Trie(edge, edge_bounds, top, cue, vagueness, *_readings(symbol_ids, vocabulary))
+
+
+def _readings(symbol_ids: dict[str, int], vocabulary: Vocabulary) -> tuple[Ints, Ints]:
+    """The symbols that each word can stand for: its stem, and the wildcards that it fits."""
+    by_stem = np.array([symbol_ids.get(stem, -1) for stem in vocabulary.stems], np.int64)
+    pairs = [np.column_stack([np.arange(len(vocabulary.words)), by_stem[vocabulary.stem]])]
+    if wildcards := [part for part in symbol_ids if "*" in part]:
+        word_ids = {word: index for index, word in enumerate(vocabulary.words)}
+        listing = "".join(f"\n{word}" for word in vocabulary.words if not word.startswith("<"))
+        for part in wildcards:
+            pattern = ".*".join(map(re.escape, re.split(r"\*+", part)))
+            words = re.findall(f"\n({pattern})$", listing, re.MULTILINE)
+            pairs.append(
+                np.array([(word_ids[w], symbol_ids[part]) for w in words], int).reshape(-1, 2)
+            )
+    found = np.concatenate(pairs)
+    word, symbols = found[found[:, 1] >= 0].T
+    counts = np.bincount(word, minlength=len(vocabulary.words))
+    return symbols[np.argsort(word, kind="stable")], bounds_of(counts)
 
 
 @kernel
 def _match(word: Ints, joined: Flags, masked: Flags, trie: _Trie) -> tuple[Ints, Ints, Ints]:
+    edges, edge_bounds, top, ending, vagueness, symbols, symbol_bounds = trie
     cue, first, last = np.empty((3, len(word)), np.int32)
-    live, reached = np.empty((2, len(trie.cue)), np.int64)
+    live, reached = np.empty((2, len(ending)), np.int64)
     count = covered = 0
     for start in range(len(word)):
         live[0], alive, best, best_end, at = 0, 1, 0, 0, start
         while alive and at < len(word) and not masked[at] and (at == start or joined[at]):
             found = 0
-            for entry in range(trie.symbol_bounds[word[at]], trie.symbol_bounds[word[at] + 1]):
+            for entry in range(symbol_bounds[word[at]], symbol_bounds[word[at] + 1]):
+                symbol = symbols[entry]
                 for index in range(alive):
-                    node = _follow(trie, live[index], trie.symbols[entry])
-                    if node == 0:
-                        continue
-                    reached[found], found = node, found + 1
-                    longer = at + 1 > best_end
-                    if trie.cue[node] >= 0 and (
-                        longer or trie.vagueness[node] < trie.vagueness[best]
-                    ):
-                        best, best_end = node, at + 1
+                    node = top[symbol]
+                    if at > start:
+                        node, end = edge_bounds[live[index]], edge_bounds[live[index] + 1]
+                        size = end - node
+                        while size > 1:  # A binary search, in a form that needs no branches.
+                            node += size // 2 * (edges[node + size // 2] <= symbol)
+                            size -= size // 2
+                        node = node + 1 if size and edges[node] == symbol else 0
+                    if node:
+                        reached[found], found = node, found + 1
+                        if ending[node] >= 0 and (
+                            at >= best_end or vagueness[node] < vagueness[best]
+                        ):
+                            best, best_end = node, at + 1
             for index in range(found):
                 live[index] = reached[index]
             alive, at = found, at + 1
         if best_end > covered:
-            cue[count], first[count], last[count] = trie.cue[best], start, best_end
+            cue[count], first[count], last[count] = ending[best], start, best_end
             count, covered = count + 1, best_end
     return cue[:count].copy(), first[:count].copy(), last[:count].copy()
-
-
-@inlined
-def _follow(trie: _Trie, node: int, symbol: int) -> int:
-    """The node that `symbol` leads to, or 0."""
-    if node == 0:
-        return int(trie.top[symbol])
-    low, end = trie.edge_bounds[node], trie.edge_bounds[node + 1]
-    high = end
-    while low < high:
-        middle = (low + high) // 2
-        if trie.edges[middle] < symbol:
-            low = middle + 1
-        else:
-            high = middle
-    return int(trie.child[low]) if low < end and trie.edges[low] == symbol else 0

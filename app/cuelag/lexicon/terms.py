@@ -56,7 +56,7 @@ def find_terms(tokens: Tokens, usable: Flags, lengths: tuple[int, ...], min_uses
 @kernel
 def _runs(stems: Ints, usable: Flags, joined: Flags, length: int) -> tuple[Ints, Ints]:
     """The first token of each run of `length` words, and its stems packed into one integer."""
-    token = np.empty(len(stems), np.int64)
+    token = np.empty(len(stems), np.int32)
     key = np.empty(len(stems), np.int64)
     count = run = 0
     for at in range(len(stems)):

@@ -75,12 +75,13 @@ def tokenise(
     for batch in _batches(documents):
         text, codes, offsets = _code_points(batch)
         found, new, table = _find_chunks(codes, _SPACE, table, len(chunks))
-        new_chunks, new_pieces = [], list[tuple[int, ...]]()
-        for start, end in new.tolist():
+        # Flat lists of numbers, because so many small tuples would wake the garbage collector.
+        new_chunks, new_pieces = list[int](), list[int]()
+        for start, end in zip(*new.T.tolist(), strict=True):
             words, broken = rules.split(text[start:end])
-            new_chunks.append((len(pieces) + len(new_pieces), len(words), broken))
-            for word, *place in words:
-                new_pieces.append((word_ids.setdefault(word, len(word_ids)), *place))
+            new_chunks += len(pieces) + len(new_pieces) // 4, len(words), broken
+            for word, first, last, after_break in words:
+                new_pieces += word_ids.setdefault(word, len(word_ids)), first, last, after_break
         chunks = np.vstack([chunks, np.array(new_chunks, np.int32).reshape(-1, 3)])
         pieces = np.vstack([pieces, np.array(new_pieces, np.int32).reshape(-1, 4)])
         parts.append(_expand(found, chunks, pieces, offsets))
@@ -143,11 +144,11 @@ def _find_chunks(codes: Ints, space: Flags, table: Ints, known: int) -> tuple[In
     Returns rows of (chunk, offset, after a blank line), the spans of new chunks, and the table.
     """
     found = np.empty((len(codes) // 2 + 1, 3), np.int32)
-    new = np.empty((len(codes) // 2 + 1, 2), np.int32)
-    count = fresh = at = 0
+    keys = np.empty(len(found), np.uint64)
+    count = at = 0
     newlines = 2
     while at < len(codes):
-        code = codes[at]
+        code = codes[np.uint64(at)]
         if code < len(space) and space[code]:
             if code == _PARAGRAPH:
                 newlines = 2
@@ -159,16 +160,24 @@ def _find_chunks(codes: Ints, space: Flags, table: Ints, known: int) -> tuple[In
         while not (code < len(space) and space[code]):
             key = (key ^ np.uint64(code)) * np.uint64(0x100000001B3)
             at += 1
-            code = codes[at]
-        slot = _slot(table, key)
-        if table[slot, 0] == 0:
-            table[slot, 0], table[slot, 1] = key, known + fresh
-            new[fresh, 0], new[fresh, 1] = start, at
-            fresh += 1
-        found[count, 0], found[count, 1], found[count, 2] = table[slot, 1], start, newlines > 1
+            code = codes[np.uint64(at)]
+        keys[count], found[count, 0], found[count, 1], found[count, 2] = (
+            key,
+            at,
+            start,
+            newlines > 1,
+        )
         count, newlines = count + 1, 0
-        if 2 * (known + fresh) > len(table):
+    new, fresh = np.empty((count, 2), np.int32), 0
+    for first in range(0, count, 1000):
+        if 2 * (known + fresh + 1000) > len(table):
             table = _grown(table)
+        for row in range(first, min(first + 1000, count)):
+            slot = _slot(table, keys[row])
+            if table[slot, 0] == 0:
+                table[slot, 0], table[slot, 1] = keys[row], known + fresh
+                new[fresh, 0], new[fresh, 1], fresh = found[row, 1], found[row, 0], fresh + 1
+            found[row, 0] = table[slot, 1]
     return found[:count], new[:fresh], table
 
 
