@@ -25,6 +25,7 @@ class Config(BaseSettings):
     public_url: str | None = None
     trusted_proxies: str = "127.0.0.1,::1"
     login_seconds: int = Field(14 * 24 * 3600, ge=1)
+    threads: int | None = Field(None, ge=1)  # The library reads it itself. Here it is checked.
     worker_slots: int = Field(3, ge=1)
     short_job_seconds: float = Field(15, gt=0)
     checkpoint_seconds: float = Field(5, ge=0)
