@@ -6,8 +6,9 @@ from playwright.sync_api import sync_playwright
 from support import servers
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def chromium():
+    """Playwright holds an event loop while it lives, which would break later tests' own."""
     program = next(
         filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
     )
@@ -23,7 +24,7 @@ def home(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def address(chromium, home):
+def address(home):
     with servers.web_server({"CUELAG_HOME": str(home)}) as (address, _):
         yield address
 

@@ -70,9 +70,8 @@ def apply_edit(lexicon: Lexicon, edit: Edit) -> tuple[Lexicon, list[str]]:
     usual = median(cue.frequency for cue in lexicon.cues)
     for written, label in edit.add.items():
         if (term := term_of(written)) in cues:
-            raise InputError(
-                f"{written!r} is already a cue of {leanings.of(cues[term].weights).ideology}. Relabel it instead."
-            )
+            owner = leanings.of(cues[term].weights).ideology
+            raise InputError(f"{written!r} is already a cue of {owner}. Relabel it instead.")
         cues[term] = Cue(term, " ".join(written.split()), {ideology(label): LISTED_WEIGHT}, usual)
     if tuple(cues.values()) == lexicon.cues:
         raise InputError("That changes nothing. Remove, add or relabel at least one cue.")

@@ -57,7 +57,8 @@ def cue_in_context(site: Site, name: str, term: str, corpus: str = "") -> CueInC
         # SQL only narrows the search, by the usual wording. The lexicon's own matcher decides.
         query = query.where(TextRow.body.ilike(_pattern(cue))).order_by(DocumentRow.id)
         found = list(documents.with_texts(session, query.limit(_DOCUMENTS)))
-        corpora = dict(session.execute(select(CorpusRow.id, CorpusRow.name)).all())
+        names = session.execute(select(CorpusRow.id, CorpusRow.name))
+        corpora: dict[int | None, str] = {row.id: row.name for row in names}
     alone = replace(lexicon, cues=(Cue(cue.term, cue.phrase, cue.weights),))
     sequences = find_cues([document for _, document in found], alone) if found else []
     items = [
