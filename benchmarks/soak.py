@@ -120,6 +120,7 @@ def main():
                     measure = {"jobs": soak, "readers": read}[part]
                     rows[database], sound = measure(Site(Config(**settings)), folder, given)
                     passed &= sound
+                    print(database, rows[database], file=sys.stderr)
             header = ["Database", *rows["SQLite"]]
             table(part.title(), header, ([name, *row.values()] for name, row in rows.items()))
     return 0 if passed else 1

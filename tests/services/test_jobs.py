@@ -60,7 +60,7 @@ def test_a_job_that_keeps_killing_its_worker_fails_with_a_reason(stocked):
     for _ in range(rows.MAX_ATTEMPTS):
         claim_and_die(stocked, job)
         jobs.sweep(stocked)
-    assert "worker died 3 times" in jobs.get_job(stocked, job.id).error
+    assert "worker died 5 times" in jobs.get_job(stocked, job.id).error
 
 
 def test_a_job_that_is_handed_back_waits_for_the_next_worker(stocked):
@@ -77,7 +77,7 @@ def test_a_failed_write_leaves_nothing_half_stored(stocked, monkeypatch):
 
     monkeypatch.setattr(stored_runs, "_speech_row", disk_full)
     job = steps.start_run(stocked)
-    assert [steps.finish(stocked, job).state for _ in range(3)] == ["queued", "queued", "failed"]
+    assert [steps.finish(stocked, job).state for _ in range(5)] == [*["queued"] * 4, "failed"]
     assert "disk full" in jobs.get_job(stocked, job.id).error
     assert run_rows(stocked) == 0
 

@@ -107,7 +107,7 @@ def test_a_link_opens_its_run_and_nothing_else(app, site):
     script, paths = visitor(app, token=secret), ("/first", "/other", "/first/archive", "")
     assert [script.get(f"/api/v1/runs{path}").status_code for path in paths] == [200, 403, 403, 403]
     for path in ("/static/../runs", "/runs/first/../other", "/runs/first%2F..%2Fother"):
-        assert client.get(path.replace("..", "%2E%2E")).status_code in (403, 404)
+        assert client.get(path.replace("..", "%2E%2E")).status_code in (303, 404)
 
 
 def test_a_viewer_reads_and_changes_nothing(app, site):

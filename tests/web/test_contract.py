@@ -15,6 +15,7 @@ from cuelag.web.app import create_app
 from support import steps, team
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "3"))
+MODES = list(schemathesis.GenerationMode)
 NAMES = {"corpora": "talks", "lexicons": "words", "runs": "first", "hypotheses": "guesses"}
 
 
@@ -52,7 +53,10 @@ def test_schemathesis_finds_no_server_error(study):
         @settings(
             max_examples=EXAMPLES, suppress_health_check=list(HealthCheck), phases=[Phase.generate]
         )
-        @given(operation.as_strategy(), st.integers(0, 3))
+        @given(
+            st.one_of([operation.as_strategy(generation_mode=mode) for mode in MODES]),
+            st.integers(0, 3),
+        )
         def probe(case, roll):
             if roll < 3:  # Invented names would seldom get past a 404.
                 case.path_parameters = {**case.path_parameters, **real(case.path)}

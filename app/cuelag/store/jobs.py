@@ -23,7 +23,7 @@ from cuelag.store.tables import (
 )
 
 ACTIVE = ("queued", "running")
-MAX_ATTEMPTS = 3
+MAX_ATTEMPTS = 5
 _REPUBLISH_SECONDS = 5
 
 

@@ -15,6 +15,7 @@ from starlette.exceptions import HTTPException
 from cuelag.errors import ConflictError, CuelagError, LimitError, NotFoundError, describe
 from cuelag.services.accounts import WrongPasswordError
 from cuelag.services.throttle import ThrottledError
+from cuelag.web.audience import audience_of
 from cuelag.web.rendering import go_to, render
 
 _STATUS = {
@@ -91,7 +92,9 @@ def respond(request: Request, error: Exception) -> Response:
         headers = {"Retry-After": str(error.seconds)}
     if path.startswith(("/api/", "/healthz", "/readyz", "/openapi.json")):
         return problem(status, detail, headers)
-    if status == 401:
+    if status == 401 or (
+        status == 403 and request.method == "GET" and audience_of(request).only_run
+    ):
         query = request.scope["query_string"].decode("latin-1")
         here = quote(path) + (f"?{query}" if query else "")
         return go_to("login", next=here if request.method == "GET" and here != "/" else None)
