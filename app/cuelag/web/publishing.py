@@ -4,7 +4,6 @@ The server's own routes render them, for a reader who may see this run alone. Ev
 followed, and rewritten to name a file, so the site works from disk or under any prefix.
 """
 
-import asyncio
 import html
 import re
 import shutil
@@ -12,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
+from anyio.from_thread import start_blocking_portal
 from fastapi import FastAPI
 from starlette.types import Message
 
@@ -44,7 +44,7 @@ def publish(
     crawler = _Crawler(app, url("runs", name), Audience(False, name, texts))
     with TemporaryDirectory() as scratch:
         built = Path(scratch)
-        asyncio.run(crawler.write(built, progress, run.document_count + run.group_count))
+        crawler.write(built, progress, run.document_count + run.group_count)
         shutil.copytree(resource("static"), built / "static")
         shutil.copyfile(PLOTLY_JS, built / "static" / "plotly.min.js")
         (built / ".nojekyll").touch()
@@ -76,11 +76,12 @@ class _Crawler:
         self.files = {(home, ""): "index.html"}
         self._waiting = [(home, "")]
 
-    async def write(self, folder: Path, progress: Progress, expected: int) -> None:
-        for done, address in enumerate(self._waiting):
-            page = _LINK.sub(self._relink, _FORM.sub("", await self._fetch(*address)))
-            (folder / self.files[address]).write_text(page, encoding="utf-8")
-            progress(done / max(len(self._waiting), expected), "Writing pages")
+    def write(self, folder: Path, progress: Progress, expected: int) -> None:
+        with start_blocking_portal() as portal:
+            for done, address in enumerate(self._waiting):
+                page = _LINK.sub(self._relink, _FORM.sub("", portal.call(self._fetch, *address)))
+                (folder / self.files[address]).write_text(page, encoding="utf-8")
+                progress(done / max(len(self._waiting), expected), "Writing pages")
 
     def _relink(self, found: re.Match[str]) -> str:
         link = urlsplit(html.unescape(found[2]))
