@@ -80,6 +80,11 @@ def set_password(site: Site, name: str, password: str) -> None:
         throttle.forgive(session, user.name)
 
 
+def change_password(site: Site, name: str, old: str, new: str, address: str) -> None:
+    """Replace a password for its owner, who must know the old one."""
+    set_password(site, check_password(site, name, old, address).name, new)
+
+
 def remove_account(site: Site, name: str) -> None:
     """Remove an account, with its logins and tokens. What it made stays."""
     with site.database.writing() as session:

@@ -46,8 +46,8 @@ def get_account(request: Request) -> Identity:
 @router.post("/password", status_code=204)
 def change_password(request: Request, site: TheSite, body: PasswordChange) -> None:
     """Replace the password. All of the account's logins and tokens end."""
-    user = accounts.check_password(site, user_of(request), body.password, address_of(request))
-    accounts.set_password(site, user.name, body.new_password)
+    name, address = user_of(request), address_of(request)
+    accounts.change_password(site, name, body.password, body.new_password, address)
 
 
 @router.get("/tokens", response_model=Page[Token])

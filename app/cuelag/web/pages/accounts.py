@@ -76,8 +76,7 @@ def change_password(request: Request, site: TheSite, form: Submitted) -> Respons
         old, new = typed_text(form, "password"), typed_text(form, "new_password")
         if new != typed_text(form, "again"):
             raise InputError("The two copies of the new password differ.")
-        user = accounts.check_password(site, user_of(request), old, address_of(request))
-        accounts.set_password(site, user.name, new)
+        accounts.change_password(site, user_of(request), old, new, address_of(request))
         return go_to("login", changed=1)
 
     return attempt(submit, lambda *why: _account_page(request, site, *why))
