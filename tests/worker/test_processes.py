@@ -48,8 +48,21 @@ def assert_undisturbed(crew, job, site=None):
     servers.wait_for(lambda: not team.count(site, BundleRow) + team.count(site, JobInputRow))
 
 
-def test_two_workers_share_a_run(crew):
+def listeners(site):
+    with redis.Redis.from_url(site.config.broker_url) as broker:
+        return len(broker.client_list("pubsub"))
+
+
+def empty_redis(site):
+    """Returns how many jobs' messages were lost."""
+    with redis.Redis.from_url(site.config.broker_url) as broker:
+        return broker.pipeline().llen("cuelag").flushall().execute()[0]
+
+
+def test_two_workers_share_a_run_even_after_redis_was_emptied(crew):
     crew.ready(2)
+    servers.wait_for(lambda: listeners(crew.site) == 2)
+    empty_redis(crew.site)
     job = steps.start_run(crew.site, "shared", **LONG)
     assert_undisturbed(crew, job)
     assert f"job={job.id} is helped" in crew.log()
@@ -111,9 +124,7 @@ def test_sigterm_hands_a_job_back_and_an_emptied_redis_does_not_lose_it(crew):
     assert (row.state, row.attempts) == ("queued", 0)
     jobs.sweep(crew.site)  # The job now counts as published.
     assert crew.site.publish(job.id)
-    with redis.Redis.from_url(crew.site.config.broker_url) as broker:
-        assert broker.llen("cuelag") > 0
-        broker.flushall()
+    assert empty_redis(crew.site) > 0
     crew.ready(1)
     assert_undisturbed(crew, job)
 
