@@ -136,6 +136,8 @@ class Study:
     def contrasts(self):
         def rows():
             yield ["Two seeds on the campaign", checks.seed_gap(self.campaign, self.lexicon())]
+            swap = checks.lexicon_swap(self.campaign, self.training)
+            yield ["Groups on which lexicons from disjoint halves agree", swap]
             for speaker in ("John McCain", "Barack Obama"):
                 alarms = checks.false_alarms(self.campaign, self.lexicon(), speaker)
                 yield [f"Random halves of {speaker} that differ", alarms]

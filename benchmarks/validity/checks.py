@@ -141,3 +141,19 @@ def irish_budget(speeches):
         if (s.ideology, s.scope) == ("government", "subtree")
     ]
     return sorted(rows, key=lambda row: row[-1], reverse=True), run.notes
+
+
+def lexicon_swap(campaign, training):
+    """Whether the intervals cover what another set of reference authors would have given."""
+    authors = sorted({(d.metadata["ideology"], d.metadata["author"]) for d in training})
+    sides = []
+    for half in (authors[::2], authors[1::2]):
+        names = {author for _, author in half}
+        lexicon = learn([d for d in training if d.metadata["author"] in names], corpora.TREE)
+        run = infer(campaign, lexicon, BY_EPOCH)
+        left = run.states.subtrees[run.states.index("left")]
+        sides.append(np.array([group.draws["reported"] @ left for group in run.groups]))
+    gaps = sides[0] - np.random.default_rng(0).permuted(sides[1], axis=1)
+    lower, upper = np.quantile(gaps, [0.025, 0.975], axis=1)
+    agreeing, largest = ((lower <= 0) & (upper >= 0)).sum(), np.abs(gaps.mean(axis=1)).max()
+    return f"{agreeing} of {len(gaps)}; largest gap {largest:.2f}"

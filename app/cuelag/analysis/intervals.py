@@ -6,8 +6,9 @@ mostly cancels in a contrast. Shares here exclude the root, and have shape (repl
 
 import numpy as np
 
-from cuelag.arrays import Floats
-from cuelag.lexicon.report import Calibration
+from cuelag.analysis.phrases import phrase_errors
+from cuelag.arrays import Floats, Ints
+from cuelag.lexicon.model import Lexicon
 
 REPLICATES = 2000
 LEVEL = 0.95
@@ -20,20 +21,26 @@ def interval(draws: Floats) -> tuple[Floats, Floats]:
 
 
 def widen(
-    raw: Floats, influence: Floats, calibration: Calibration | None, rng: np.random.Generator
+    raw: Floats,
+    influence: Floats,
+    lexicon: Lexicon | None,
+    uses: tuple[Ints, Floats],
+    rng: np.random.Generator,
 ) -> tuple[Floats, Floats]:
     """The `reported` and the `resampled` draws of a group.
 
     `raw` has shape (chains, draws, states); `influence` has a row for each document with cues.
+    `uses` are the group's cues, and what each counts for. Without a calibrated `lexicon`, its
+    error is left out.
     """
     pooled = raw.reshape(-1, raw.shape[-1]).astype(np.float64)
     draws = pooled[np.resize(rng.permutation(len(pooled)), REPLICATES)]
     mean = pooled.mean(axis=0)
     shift = np.zeros_like(draws)
-    if calibration:
+    if lexicon and (calibration := lexicon.calibration):
         draws = mean + calibration.inflation * (draws - mean)
-        errors = np.array(calibration.errors)
-        shift = np.resize(mean @ errors, draws.shape)
+        for moves in (mean @ np.array(calibration.errors), phrase_errors(lexicon, *uses, pooled)):
+            shift += np.resize(moves, draws.shape)
     between = _between_speeches(influence, draws, rng)
     return _onto_simplex(draws + shift), _onto_simplex(draws + shift + between)
 

@@ -56,6 +56,7 @@ def summarise_block(draws: BlockDraws, team: list[Member], lexicon: Lexicon) -> 
     """The results of each group of a block."""
     block, count = draws.block, draws.shared.shape[0] * draws.shared.shape[1]
     anchored = isinstance(block.emissions, Anchored)
+    repeat_odds = getattr(block.emissions, "repeat_odds", np.zeros(1))
     _, rate, *priors = draws.shared.mean(axis=(0, 1), dtype=np.float64).tolist()
     posteriors = [group.posterior / count for group in draws.groups]
     likelihoods = block.emissions.expected([p[:, 1:] for p in posteriors], (priors[0], priors[1]))
@@ -68,10 +69,8 @@ def summarise_block(draws: BlockDraws, team: list[Member], lexicon: Lexicon) -> 
         by_document = _document_shares(observed.bounds, observed.weight, posterior[:, 1:])
         pull = influences(observed, observed.track(likelihood, rate), moves, by_document)
         rng = np.random.default_rng((*draws.stream, len(summaries)))
-        calibration = lexicon.calibration if anchored else None
-        reported, resampled = widen(
-            group.shares, pull[np.diff(observed.bounds) > 0], calibration, rng
-        )
+        spoken, uses = pull[np.diff(observed.bounds) > 0], (observed.cue, 1 / (1 + repeat_odds))
+        reported, resampled = widen(group.shares, spoken, lexicon if anchored else None, uses, rng)
         arrays = {"raw": group.shares, "reported": reported, "resampled": resampled}
         arrays = {name: with_root(values) for name, values in arrays.items()}
         arrays["transitions"] = with_root(moves.mean(axis=0))

@@ -98,13 +98,13 @@ def _contents(packed: zipfile.ZipFile, manifest: Manifest, limits: Limits) -> Ar
     lines = _lines(DocumentLine, packed.read("documents.jsonl"))
     hints = get_type_hints(GroupResult)
     checks = {name: TypeAdapter(hint) for name, hint in hints.items() if name not in GROUP_ARRAYS}
-    groups = tuple(
-        GroupResult(
-            **{name: checks[name].validate_python(value) for name, value in line.summary.items()}
-            | {kind: _arrays(packed.read(f"{kind}/{number}.npz")) for kind in GROUP_ARRAYS}
-        )
-        for number, line in enumerate(group_lines)
-    )
+
+    def group_at(number: int, line: GroupLine) -> GroupResult:
+        parts = {name: checks[name].validate_python(value) for name, value in line.summary.items()}
+        parts.update((kind, _arrays(packed.read(f"{kind}/{number}.npz"))) for kind in GROUP_ARRAYS)
+        return GroupResult(**parts)
+
+    groups = tuple(group_at(*pair) for pair in enumerate(group_lines))
     results = tuple(_results(lines, _arrays(packed.read("cues.npz")), lexicon))
     _require({result.group for result in results} == set(range(len(groups))), "a group is missing.")
     _require(

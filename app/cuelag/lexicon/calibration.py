@@ -24,7 +24,7 @@ from cuelag.lexicon.matching import lags_of
 from cuelag.lexicon.model import membership
 from cuelag.lexicon.references import References
 from cuelag.lexicon.repeats import echoes, fit_repeat_rate, repeat_odds
-from cuelag.lexicon.report import RESTART_RATE, STEP_PRIOR, Calibration
+from cuelag.lexicon.report import BANDS, RESTART_RATE, STEP_PRIOR, Calibration, frequency_band
 from cuelag.progress import Progress
 from cuelag.tree import Tree
 
@@ -99,7 +99,13 @@ def calibrate(
     readings, errors = _reading_errors(held, mixture, rng)
     rows = tuple(map(tuple, mixture.round(6).tolist()))
     shifts = tuple(tuple(map(tuple, replicate)) for replicate in errors.round(4).tolist())
-    return Calibration(rows, round(repeat_rate, 4), round(inflation, 4), shifts), readings, error
+    return (
+        Calibration(
+            rows, round(repeat_rate, 4), round(inflation, 4), shifts, _cue_errors(held, mixture)
+        ),
+        readings,
+        error,
+    )
 
 
 def _repeat_rate(
@@ -260,3 +266,20 @@ def _reading_errors(
             moves = rng.normal(0, spread, (REPLICATES, 1))
             errors[:, state] += moves * (elsewhere - np.eye(count)[state])
     return readings, errors - errors.mean(axis=0)
+
+
+def _cue_errors(held: _HeldOut, mixture: Floats) -> tuple[tuple[float, ...], ...]:
+    """A jackknife over the folds, pooled by frequency. Where a term is no cue it favours no state."""
+    terms = np.unique(np.concatenate([draft.terms for draft in held.drafts]))
+    logs, background = np.zeros((len(held.drafts), len(terms), len(mixture))), np.zeros(len(terms))
+    for fold, (draft, emissions) in enumerate(zip(held.drafts, held.emissions, strict=True)):
+        at = np.searchsorted(terms, draft.terms)
+        logs[fold, at] = np.log(emissions @ mixture.T)
+        background[at] = np.maximum(background[at], draft.background)
+    variance = (len(logs) - 1) * logs.var(axis=0)
+    band = frequency_band(background, max(len(draft.terms) for draft in held.drafts))
+    overall = variance.sum(axis=0) / max(len(terms), 1)
+    pooled = [
+        (variance[band == b].sum(axis=0) + overall) / ((band == b).sum() + 1) for b in range(BANDS)
+    ]
+    return tuple(map(tuple, np.sqrt(pooled).round(4).tolist()))

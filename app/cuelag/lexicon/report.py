@@ -3,12 +3,22 @@
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
+from cuelag.arrays import Floats, Ints
+
 HeldOutUnit = Literal["authors", "documents", "passages"]
 Selector = Literal["sage", "sage-no-topics", "pmi", "wapmi"]
 Terms = Literal["unigrams", "bigrams-trigrams"]
 
 STEP_PRIOR = 1.0
 RESTART_RATE = 0.01
+BANDS = 8
+
+
+def frequency_band(background: Floats, cues: int) -> Ints:
+    """Bands double in frequency, from a quarter of the mean of `cues` cues and under."""
+    return np.digitize(background * cues, 2.0 ** np.arange(-2, BANDS - 3))
 
 
 @dataclass(frozen=True)
@@ -55,12 +65,14 @@ class Calibration:
     `repeat_rate` is the chance that a cue only echoes a recent one. `inflation` widens
     the posterior to the errors seen on held-out mixtures. `errors` (replicates, states, states)
     is how the reading of each state moves when the reference authors are resampled.
+    `cue_errors` (bands, states) is the standard error of a cue's log emission, by its frequency.
     """
 
     mixture: tuple[tuple[float, ...], ...]
     repeat_rate: float
     inflation: float
     errors: tuple[tuple[tuple[float, ...], ...], ...]
+    cue_errors: tuple[tuple[float, ...], ...]
     step_prior: float = STEP_PRIOR
     restart_rate: float = RESTART_RATE
 

@@ -83,7 +83,8 @@ def improve_terms(
         for at in range(len(active)):
             held[active[at]] = local.value[local.bounds[index] + at]
         for attribute in range(shared):
-            level |= is_control[attribute] and effects[term, attribute] != 0
+            if is_control[attribute] and effects[term, attribute] != 0:
+                level = 1
         while True:
             layout, mass = layouts[level], masses[level]
             factors = unit_factors(layout.cell_attributes, effects[term])
