@@ -127,12 +127,12 @@ class Bench:
 
         def rows():
             for address in PAGES:
-                yield [f"`{address}`", *(timed(lambda: c.get(address)) for c in clients)]  # noqa: B023
+                yield [f"`{address}`", *(timed(lambda: c.get(address)) for c in clients)]
             body = {"text": self.campaign[100].text}
             yield [
                 "Scoring a speech",
                 *(timed(lambda: c.post("/api/v1/runs/run/score", json=body)) for c in clients),
-            ]  # noqa: B023
+            ]
 
         table("Pages, and their queries", ["Address", *HEADER], rows())
 

@@ -131,7 +131,7 @@ class Contest:
     def text(self):
         lexicon = self.lexicon(True)
         for name, documents in (("campaign", self.campaign), ("Congress", self.training)):
-            ours = best_time(lambda: find_cues(documents, lexicon))  # noqa: B023
+            ours = best_time(lambda: find_cues(documents, lexicon))
             theirs, version = peers.quanteda(documents, lexicon, self.given.rscript)
             yield row(f"Text to cues and lags, {name}", ours, f"quanteda {version}", theirs)
 

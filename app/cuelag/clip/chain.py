@@ -187,8 +187,8 @@ def _draw_hyperparameters(block: Block, state: ChainState, rng: np.random.Genera
         state = replace(state, step_prior=draw_step_prior(state.step_prior, block.walk, logs, rng))
     if "restart_rate" in block.sampled:
         pairs = zip(block.groups, state.groups, strict=True)
-        inner = [np.delete(np.c_[seen.lag, now.path[:, 1]], seen.opens, 0) for seen, now in pairs]
-        lag, restart = np.concatenate(inner).T
+        inner = [(seen.lag[seen.follows], now.path[:, 1][seen.follows]) for seen, now in pairs]
+        lag, restart = map(np.concatenate, zip(*inner, strict=True))
         rate = draw_restart_rate(state.restart_rate, lag, restart > 0, rng)
         state = replace(state, restart_rate=rate)
     if isinstance(block.emissions, Informed):

@@ -8,16 +8,37 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import logsumexp
 
 from cuelag.arrays import Flags, Floats, Ints
 from cuelag.clip.slicing import draw_emission_priors
 from cuelag.clip.walk import log_gamma_draws
+from cuelag.kernels import kernel
 
 
 def _scaled(likelihood: Floats) -> Floats:
     scaled: Floats = likelihood / likelihood.max(axis=1, keepdims=True)
     return scaled.astype(np.float32)
+
+
+@kernel
+def _normalised(log_weights: Floats) -> Floats:
+    """Make each column a distribution, and then scale each row to a largest entry of 1."""
+    rows, states = log_weights.shape
+    logs, table = np.empty(states), np.empty((rows, states), np.float32)
+    for state in range(states):
+        largest, summed = -np.inf, 0.0
+        for row in range(rows):
+            largest = max(largest, log_weights[row, state])
+        for row in range(rows):
+            summed += np.exp(log_weights[row, state] - largest)
+        logs[state] = largest + np.log(summed)
+    for row in range(rows):
+        largest = -np.inf
+        for state in range(states):
+            largest = max(largest, log_weights[row, state] - logs[state])
+        for state in range(states):
+            table[row, state] = np.exp(max(log_weights[row, state] - logs[state] - largest, -50))
+    return table
 
 
 @dataclass(frozen=True)
@@ -76,9 +97,8 @@ class Informed:
         return np.vstack([np.where(listed, *priors) + counts, np.maximum(rest, 1e-9)])
 
     def _likelihoods(self, log_weights: Floats) -> list[Floats]:
-        logs = (log_weights - logsumexp(log_weights, axis=0))[:-1]
-        table = np.exp(np.maximum(logs - logs.max(axis=1, keepdims=True), -50)).astype(np.float32)
-        return [table[cue] for cue in self._used[1]]
+        table = _normalised(log_weights)
+        return [table.take(cue, axis=0) for cue in self._used[1]]
 
     def at_start(self) -> list[Floats]:
         """Chains start from the lexicon, with each cue ten times likelier where it is listed."""

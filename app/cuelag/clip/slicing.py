@@ -78,9 +78,8 @@ def draw_emission_priors(
     how many of the lexicon's cues are listed, and not listed, for each state.
     """
     totals = counts.sum(axis=0)
-    tallies = [
-        np.unique(counts[kind & (counts > 0)], return_counts=True) for kind in (listed, ~listed)
-    ]
+    seen = counts > 0
+    tallies = [np.unique(counts[kind & seen], return_counts=True) for kind in (listed, ~listed)]
 
     def log_density(*betas: float) -> float:
         mass = sizes[0] * betas[0] + sizes[1] * betas[1]

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cuelag.arrays import Floats, Ints, ranges
+from cuelag.arrays import Flags, Floats, Ints, owners_of, ranges
 from cuelag.clip.lanes import WIDTH, empty_lanes
+from cuelag.kernels import kernel
 
 # Floors on probabilities keep float32 clear of denormal numbers, which are very slow.
 LIKELIHOOD_FLOOR = 1e-10
@@ -66,9 +67,9 @@ class Observed:
         return ranges(first, first + lengths), np.repeat(lanes, lengths)
 
     @cached_property
-    def opens(self) -> Ints:
-        """The cues that are the first of their documents."""
-        return self.bounds[:-1][np.diff(self.bounds) > 0]
+    def follows(self) -> Flags:
+        """Which cues are not the first of their documents."""
+        return np.diff(owners_of(self.bounds), prepend=-1) == 0
 
     @cached_property
     def evened(self) -> "Observed":
@@ -87,28 +88,47 @@ class Observed:
 
     def stay(self, restart_rate: float) -> Floats:
         """The chance of no restart before each cue: (1 − ρ)^(lag + 1) (paper 3.3.1)."""
-        stay = (1.0 - restart_rate) ** (self.lag + 1.0)
-        stay[self.opens] = 0
-        return stay
+        return (1.0 - restart_rate) ** (self.lag + 1.0) * self.follows
 
-    def pack(self, values: Floats, filler: float = 0.0) -> Floats:
-        """From shape (cues, ...) to (steps, ..., WIDTH)."""
-        step, lane = self.places
-        packed = empty_lanes(step.max() + 1, *values.shape[1:])
-        packed[...] = filler
-        packed[step, ..., lane] = values
+    def pack(self, values: Floats, filler: float = 0.0, floor: float = 0.0) -> Floats:
+        """From shape (cues, ...) to (steps, ..., WIDTH), with no value under `floor`."""
+        packed = empty_lanes(self._steps, *values.shape[1:])
+        packed.fill(filler)
+        rows = np.ascontiguousarray(values, np.float32).reshape(len(values), -1)
+        _scatter(rows, *self.places, floor, packed.reshape(self._steps, -1, WIDTH))
         return packed
 
     def unpack(self, packed: Floats) -> Floats:
         """The inverse of `pack`."""
-        step, lane = self.places
-        return packed[step, ..., lane]
+        rows = _gather(packed.reshape(self._steps, -1, WIDTH), *self.places)
+        return rows.reshape(len(rows), *packed.shape[1:-1])
+
+    @cached_property
+    def _steps(self) -> int:
+        return int(self.places[0].max()) + 1
+
+    @cached_property
+    def _packed_weight(self) -> Floats:
+        return self.pack(self.weight / self.weight.sum())
 
     def track(self, likelihood: Floats, restart_rate: float) -> Track:
         """`likelihood` has shape (cues, states), and a largest entry of 1 in each row."""
         stay = self.stay(restart_rate)
-        return Track(
-            self.pack(np.maximum(likelihood, LIKELIHOOD_FLOOR), 1.0),
-            self.pack(stay * (stay > _STAY_FLOOR)),
-            self.pack(self.weight / self.weight.sum()),
-        )
+        packed = self.pack(likelihood, 1.0, LIKELIHOOD_FLOOR)
+        return Track(packed, self.pack(stay * (stay > _STAY_FLOOR)), self._packed_weight)
+
+
+@kernel
+def _scatter(rows: Floats, step: Ints, lane: Ints, floor: float, packed: Floats) -> None:
+    for cue in range(len(rows)):
+        for column in range(rows.shape[1]):
+            packed[step[cue], column, lane[cue]] = max(rows[cue, column], floor)
+
+
+@kernel
+def _gather(packed: Floats, step: Ints, lane: Ints) -> Floats:
+    rows = np.empty((len(step), packed.shape[1]), np.float32)
+    for cue in range(len(rows)):
+        for column in range(rows.shape[1]):
+            rows[cue, column] = packed[step[cue], column, lane[cue]]
+    return rows

@@ -269,7 +269,7 @@ def _reading_errors(
 
 
 def _cue_errors(held: _HeldOut, mixture: Floats) -> tuple[tuple[float, ...], ...]:
-    """A jackknife over the folds, pooled by frequency. Where a term is no cue it favours no state."""
+    """A jackknife over the folds, pooled by frequency. A term that is no cue favours no state."""
     terms = np.unique(np.concatenate([draft.terms for draft in held.drafts]))
     logs, background = np.zeros((len(held.drafts), len(terms), len(mixture))), np.zeros(len(terms))
     for fold, (draft, emissions) in enumerate(zip(held.drafts, held.emissions, strict=True)):
