@@ -2,7 +2,10 @@ from dataclasses import replace
 
 from playwright.sync_api import expect
 
-from support import texts
+from cuelag.services.config import Config
+from cuelag.services.site import Site
+from cuelag.web.publishing import publish
+from support import steps, texts
 
 HOSTILE = "<a href=x>=1+1</a>"
 
@@ -65,3 +68,22 @@ def test_a_refused_form_names_the_cause_and_keeps_what_was_typed(page):
     page.get_by_role("button", name="Learn").click()
     expect(page.get_by_role("alert")).to_contain_text("no column 'ideology'")
     expect(page.get_by_label("Name", exact=True)).to_have_value("doomed")
+
+
+def test_a_static_site_opens_from_disk(chromium, tmp_path):
+    site = Site(Config(home=tmp_path))
+    steps.stock(site)
+    steps.make_run(site)
+    publish(site, "first", tmp_path / "site")
+    page, faults = chromium.new_page(), []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on(
+        "request", lambda request: request.url.startswith("file:") or faults.append(request.url)
+    )
+    page.goto((tmp_path / "site" / "index.html").as_uri())
+    page.locator("#bars .point").first.click(force=True)
+    page.wait_for_url("**/groups-0.html*")
+    page.get_by_role("link", name="Speech 1", exact=True).first.click()
+    expect(page.locator("#timeline .main-svg").first).to_be_visible()
+    assert faults == []

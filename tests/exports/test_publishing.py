@@ -12,7 +12,7 @@ def pages_in(folder):
 
 
 def test_a_site_is_whole_and_withholds_the_texts(stocked, tmp_path):
-    steps.make_run(stocked, "50% of it?")
+    steps.make_run(stocked, "50% of it?", by=("epoch",))
     folder, words = tmp_path / "site", texts.campaign()[0].text.split()
     passage = " ".join(words[-60:-1])
 
@@ -29,6 +29,7 @@ def test_a_site_is_whole_and_withholds_the_texts(stocked, tmp_path):
     assert (folder / "CNAME").read_text() == "mine"
     for page in pages.values():
         assert "2008-02-10" not in page
+        assert "Blue" not in page
         for link in re.findall(r'(?:href|src)="([^"#]+)', page):
             assert not link.startswith("/")
             assert (folder / link).is_file()

@@ -231,7 +231,7 @@ def test_one_accented_name_in_a_windows_sheet(desk, name):
     assert speakers(desk.documents(TEXTS, sheet)) == [name, "Ray"]
 
 
-@pytest.mark.parametrize("encoding", get_args(ImportSettings.__annotations__["encoding"]))
+@pytest.mark.parametrize("encoding", get_args(ImportSettings.__annotations__["encoding"])[1:])
 def test_another_legacy_encoding_beside_unicode(desk, encoding):
     text = "Wolność, свобода, ελευθερία, özgürlük, حرية, café.".encode(encoding, "ignore").decode(
         encoding

@@ -87,3 +87,9 @@ def test_limits_and_languages_are_checked_before_a_job_starts(site):
             site, "talks", [Source.of("a.txt", "One.")], None, ImportSettings(), "de"
         )
     assert count(site, UploadRow) == 0
+
+
+def test_a_legacy_file_is_read_in_the_encoding_of_the_corpuss_language(site):
+    corpora.create_corpus(site, "talks", "ru")
+    bring(site, {"a.txt": "Уважаемые депутаты!".encode("cp1251")})
+    assert corpora.get_document(site, "talks", 0).text == "Уважаемые депутаты!"

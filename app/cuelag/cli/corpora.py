@@ -62,7 +62,9 @@ def import_files(given: Given) -> int:
     site, settings = open_site(), parse(ImportSettings, given_settings(given, ImportSettings))
     files, sheet = sources_at(given.paths), one_file(given.metadata) if given.metadata else None
     if given.preview:
-        found = preview(files, settings, sheet, site.config.limits)
+        found = preview(
+            files, settings.in_language(given.language or "en"), sheet, site.config.limits
+        )
         rows = ([d.id, dict(d.metadata), d.text[:60]] for d in found.documents)
         show(given.json, found, ["id", "metadata", "text"], rows)
         warn(*found.questions, *(f"{entry.place}: {entry.reason}" for entry in found.problems))

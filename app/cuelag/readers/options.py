@@ -1,12 +1,22 @@
 """The settings and the limits of an import."""
 
+import dataclasses
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal, cast
 
 from cuelag.documents import normalise_column
 from cuelag.errors import InputError, LimitError
 from cuelag.readers.patterns import compile_pattern
 from cuelag.settings import Settings, setting
+
+_WINDOWS_PAGES = {
+    "windows-1250": "cs hu pl ro",
+    "windows-1251": "ru sr",
+    "windows-1253": "el",
+    "windows-1254": "tr",
+    "windows-1256": "ar fa",
+    "windows-1257": "et lt",
+}
 
 
 @dataclass(frozen=True)
@@ -67,6 +77,7 @@ class ImportSettings(Settings):
         (), "Labels that mark the speaker's own turns. By default, those that match their name."
     )
     encoding: Literal[
+        "auto",
         "windows-1252",
         "windows-1250",
         "windows-1251",
@@ -77,7 +88,9 @@ class ImportSettings(Settings):
         "iso-8859-2",
         "koi8-r",
         "mac-roman",
-    ] = setting("windows-1252", "The encoding of files that are not in Unicode (UTF-8 or UTF-16).")
+    ] = setting(
+        "auto", "The encoding of files that are not in Unicode. `auto` is the language's usual one."
+    )
     replace: bool = setting(False, "Let a new text replace the stored one that has its id.")
 
     def __post_init__(self) -> None:
@@ -88,6 +101,13 @@ class ImportSettings(Settings):
                 raise InputError(f"Write a rename as old=new, not {pair!r}.")
         if self.pattern:
             compile_pattern(self.pattern)
+
+    def in_language(self, language: str) -> "ImportSettings":
+        """These settings, with the encoding in which Windows saves that language's texts."""
+        if self.encoding != "auto":
+            return self
+        pages = (name for name, codes in _WINDOWS_PAGES.items() if language in codes.split())
+        return dataclasses.replace(self, encoding=cast(Any, next(pages, "windows-1252")))
 
     def renamed(self, column: str) -> str:
         """The name that a column has in the documents."""

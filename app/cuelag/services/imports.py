@@ -132,7 +132,7 @@ class _Ledger:
 def import_job(lease: Lease) -> None:
     """Read an upload. Its documents appear all at once, or not at all."""
     site, asked = lease.site, lease.parameters
-    settings = parse(ImportSettings, asked["settings"])
+    settings = parse(ImportSettings, asked["settings"]).in_language(asked["language"])
     files, sheet = uploads.sources(site.database, asked["upload"])
     with lease.writing() as session:
         session.execute(delete(ImportEntryRow).filter_by(job_id=lease.id))

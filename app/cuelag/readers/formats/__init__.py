@@ -45,7 +45,7 @@ def read_prose(source: Source, settings: ImportSettings, limits: Limits) -> Pros
         advice = "Save it as .docx" if source.suffix in (".doc", ".odt", ".pages") else ""
         advice = advice or f"The formats that can be read are {', '.join(SUFFIXES)}"
         raise InputError(f"The format {source.suffix} is unknown. {advice}.")
-    source = replace(source, encoding=settings.encoding)
+    source = replace(source, encoding=settings.in_language("en").encoding)
     prose: Prose = import_module(f"{__name__}.{PROSE[source.suffix]}").read(source, limits)
     return prose
 
@@ -55,7 +55,9 @@ def read_tables(source: Source, settings: ImportSettings, limits: Limits) -> lis
     if source.suffix not in TABLES and PROSE.get(source.suffix) != "plain":
         raise InputError(f"A table must be one of {', '.join(TABLES)}, not {source.suffix}.")
     module = import_module(f"{__name__}.{TABLES.get(source.suffix, 'delimited')}")
-    tables: list[Table] = module.read(replace(source, encoding=settings.encoding), settings, limits)
+    tables: list[Table] = module.read(
+        replace(source, encoding=settings.in_language("en").encoding), settings, limits
+    )
     return tables
 
 

@@ -81,7 +81,8 @@ def _preview(
     language = "en"
     with suppress(NotFoundError):
         language = corpora.get_corpus(site, typed_text(form, "corpus")).language
-    found = uploads.preview_upload(site, upload_id, settings)
+    language = typed_text(form, "language") or language
+    found = uploads.preview_upload(site, upload_id, settings.in_language(language))
     shown = [column for table in found.tables for column in table.columns]
     old_names = {settings.renamed(old): old for old in _new_names(form)}
     return render(
@@ -96,7 +97,7 @@ def _preview(
         settings=settings,
         options={option.name: option for option in options_of(ImportSettings)},
         languages=LANGUAGES,
-        language=typed_text(form, "language") or language,
+        language=language,
     )
 
 
