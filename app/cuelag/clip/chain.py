@@ -141,7 +141,11 @@ def advance(
     ):
         logits, gradients, shares = map(np.concatenate, zip(*records, strict=True))
         harvests.append(
-            Harvest(shares, logits, posterior if plan.adapt else observed.unpack(posterior))
+            Harvest(
+                shares,
+                logits.astype(np.float32),
+                posterior if plan.adapt else observed.unpack(posterior),
+            )
         )
         groups.append(replace(group, metric=fit_metric(logits, gradients)) if plan.refit else group)
     return replace(state, groups=tuple(groups)), harvests, np.array(shared)

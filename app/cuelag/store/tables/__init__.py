@@ -1,0 +1,56 @@
+"""The tables. Times are seconds since 1970, on the database's clock.
+
+A job writes its large results in batches. Until its last commit they carry its `job_id`, and have
+no name or corpus, so nobody sees them.
+"""
+
+from cuelag.store.tables.access import CredentialRow, LoginAttemptRow, ShareRow, UserRow
+from cuelag.store.tables.base import Base
+from cuelag.store.tables.studies import (
+    ComparisonRow,
+    CorpusRow,
+    CueRow,
+    DocumentRow,
+    GroupRow,
+    HypothesesRow,
+    LexiconRow,
+    ReferenceRow,
+    RunRow,
+    SpeechRow,
+    TextRow,
+)
+from cuelag.store.tables.work import (
+    BundleRow,
+    ImportEntryRow,
+    JobInputRow,
+    JobRow,
+    UploadChunkRow,
+    UploadFileRow,
+    UploadRow,
+)
+
+__all__ = [
+    "Base",
+    "BundleRow",
+    "ComparisonRow",
+    "CorpusRow",
+    "CredentialRow",
+    "CueRow",
+    "DocumentRow",
+    "GroupRow",
+    "HypothesesRow",
+    "ImportEntryRow",
+    "JobInputRow",
+    "JobRow",
+    "LexiconRow",
+    "LoginAttemptRow",
+    "ReferenceRow",
+    "RunRow",
+    "ShareRow",
+    "SpeechRow",
+    "TextRow",
+    "UploadChunkRow",
+    "UploadFileRow",
+    "UploadRow",
+    "UserRow",
+]

@@ -1,0 +1,170 @@
+"""Corpora, lexicons, runs and hypotheses."""
+
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    ForeignKey,
+    Index,
+    text,
+)
+from sqlalchemy.orm import Mapped, mapped_column
+
+from cuelag.store.tables.base import LASTING_IDS, Base, Blob, Created, Key, Position, part_of
+
+
+class CorpusRow(Base):
+    """A named set of documents. The counts and `columns` describe its current revisions."""
+
+    __tablename__ = "corpora"
+    __table_args__ = LASTING_IDS
+    id: Mapped[Key]
+    name: Mapped[str] = mapped_column(unique=True)
+    language: Mapped[str]
+    document_count: Mapped[int] = mapped_column(default=0)
+    word_count: Mapped[int] = mapped_column(BigInteger, default=0)
+    columns: Mapped[list[Any]] = mapped_column(default=list)
+    created_at: Mapped[Created]
+
+
+class TextRow(Base):
+    """A text as imported. Revisions that change only metadata share it."""
+
+    __tablename__ = "texts"
+    id: Mapped[Key]
+    body: Mapped[str]
+
+
+class DocumentRow(Base):
+    """One revision of a document. `key` is its identity, and `position` its place in the corpus."""
+
+    __tablename__ = "documents"
+    __table_args__ = (
+        Index(
+            "uq_documents_current_key",
+            "corpus_id",
+            "key",
+            unique=True,
+            sqlite_where=text("is_current = 1"),
+            postgresql_where=text("is_current"),
+        ),
+        Index(None, "corpus_id", "is_current", "position"),
+        LASTING_IDS,
+    )
+    id: Mapped[Key]
+    corpus_id: Mapped[int | None] = part_of("corpora.id")
+    job_id: Mapped[int | None] = mapped_column(index=True)
+    key: Mapped[str]
+    position: Mapped[int]
+    revision: Mapped[int] = mapped_column(default=1)
+    is_current: Mapped[bool] = mapped_column(default=True)
+    text_id: Mapped[int] = mapped_column(ForeignKey("texts.id"), index=True)
+    digest: Mapped[str]
+    word_count: Mapped[int]
+    fields: Mapped[dict[str, Any]]
+    left_out: Mapped[list[Any]]
+
+
+class LexiconRow(Base):
+    """`header` is all of a lexicon but its cues. `provenance` says where it came from."""
+
+    __tablename__ = "lexicons"
+    __table_args__ = LASTING_IDS
+    id: Mapped[Key]
+    name: Mapped[str | None] = mapped_column(unique=True)
+    job_id: Mapped[int | None] = mapped_column(index=True)
+    parent_id: Mapped[int | None] = mapped_column(ForeignKey("lexicons.id", ondelete="SET NULL"))
+    header: Mapped[dict[str, Any]]
+    provenance: Mapped[str]
+    cue_count: Mapped[int]
+    created_at: Mapped[Created]
+
+
+class CueRow(Base):
+    """A cue. `ideology` and `weight` are the greatest of its `weights`; `salience` ranks it."""
+
+    __tablename__ = "cues"
+    __table_args__ = (Index(None, "lexicon_id", "salience"),)
+    lexicon_id: Mapped[int] = part_of("lexicons.id", primary_key=True)
+    position: Mapped[Position]
+    term: Mapped[str]
+    phrase: Mapped[str]
+    ideology: Mapped[str]
+    weight: Mapped[float]
+    frequency: Mapped[float]
+    salience: Mapped[float]
+    weights: Mapped[dict[str, Any]]
+
+
+class ReferenceRow(Base):
+    """A revision that a lexicon was learned from. The lexicon outlives it."""
+
+    __tablename__ = "lexicon_references"
+    lexicon_id: Mapped[int] = part_of("lexicons.id", primary_key=True)
+    document_id: Mapped[int] = part_of("documents.id", primary_key=True, index=True)
+
+
+class ComparisonRow(Base):
+    """The paper's Figure 2, on a lexicon's references."""
+
+    __tablename__ = "comparisons"
+    lexicon_id: Mapped[int] = part_of("lexicons.id", primary_key=True)
+    points: Mapped[list[Any]]
+
+
+class RunRow(Base):
+    """A lexicon applied to a corpus."""
+
+    __tablename__ = "runs"
+    __table_args__ = LASTING_IDS
+    id: Mapped[Key]
+    name: Mapped[str | None] = mapped_column(unique=True)
+    job_id: Mapped[int | None] = mapped_column(index=True)
+    corpus_id: Mapped[int] = mapped_column(ForeignKey("corpora.id"), index=True)
+    lexicon_id: Mapped[int] = mapped_column(ForeignKey("lexicons.id"), index=True)
+    settings: Mapped[dict[str, Any]]
+    versions: Mapped[dict[str, Any]]
+    notes: Mapped[list[Any]]
+    converged: Mapped[bool]
+    group_count: Mapped[int]
+    document_count: Mapped[int]
+    created_at: Mapped[Created]
+
+
+class GroupRow(Base):
+    """A group's summary, and its draws as an .npz file."""
+
+    __tablename__ = "run_groups"
+    run_id: Mapped[int] = part_of("runs.id", primary_key=True)
+    position: Mapped[Position]
+    key: Mapped[dict[str, Any]]
+    summary: Mapped[dict[str, Any]]
+    draws: Mapped[Blob] = mapped_column(deferred=True)
+
+
+class SpeechRow(Base):
+    """A document in a run. `cues` holds a packed record for each cue."""
+
+    __tablename__ = "run_documents"
+    __table_args__ = (Index(None, "run_id", "key"), Index(None, "run_id", "group", "position"))
+    run_id: Mapped[int] = part_of("runs.id", primary_key=True)
+    position: Mapped[Position]
+    group: Mapped[int]
+    document_id: Mapped[int] = mapped_column(ForeignKey("documents.id"), index=True)
+    key: Mapped[str]
+    word_count: Mapped[int]
+    cue_count: Mapped[int]
+    final_lag: Mapped[int]
+    path_count: Mapped[int]
+    shares: Mapped[list[Any]]
+    cues: Mapped[Blob] = mapped_column(deferred=True)
+
+
+class HypothesesRow(Base):
+    """A file of hypotheses, as it was registered. It never changes."""
+
+    __tablename__ = "hypotheses"
+    id: Mapped[Key]
+    name: Mapped[str] = mapped_column(unique=True)
+    source: Mapped[str]
+    created_at: Mapped[Created]
