@@ -75,15 +75,16 @@ def improve_terms(
     evidence = np.zeros(len(full.owner_bounds))
     worst = score = 0.0
     for index, term in enumerate(terms):
-        scale, level = background[term], 0
+        scale = background[term]
         used = counts.document[counts.bounds[term] : counts.bounds[term + 1]]
         active = local.where[local.bounds[index] : local.bounds[index + 1]]
         for at in range(len(used)):
             count[used[at]] = counts.uses[counts.bounds[term] + at]
         for at in range(len(active)):
             held[active[at]] = local.value[local.bounds[index] + at]
-        for attribute in range(shared):
-            if is_control[attribute] and effects[term, attribute] != 0:
+        level = 0
+        for at in range(shared):
+            if is_control[at] and effects[term, at] != 0:
                 level = 1
         while True:
             layout, mass = layouts[level], masses[level]
