@@ -93,9 +93,11 @@ class Study:
 
         def rows():
             for variant in ["default"] if two_authors else self.given.variants:
-                size = 400 if variant == "default" else self.given.variant_speakers
-                found = checks.left_rates(self.run(variant, documents[: 8 * size], "voice"))
-                yield [variant, size, *checks.mixture_scores(truth[:size], *found)]
+                few = self.given.variant_speakers
+                sizes = sorted({400, few}, reverse=True) if variant == "default" else [few]
+                found = checks.left_rates(self.run(variant, documents[: 8 * sizes[0]], "voice"))
+                for size in sizes:
+                    yield [variant, size, *checks.mixture_scores(truth[:size], *found[:, :size])]
             sides = corpora.TREE.subtrees[[corpora.TREE.index(name) for name in ("left", "right")]]
             left, right = sides @ baselines.cue_counts(self.lexicon(), speakers).T
             yield ["Counting cues", 400, *checks.mixture_scores(truth, left / (left + right))]

@@ -38,13 +38,13 @@ def cue_counts(lexicon, groups):
 
 
 class Wordscores:
-    """Laver, Benoit and Garry (2003), with each label's texts as one reference at its place."""
+    """Laver, Benoit and Garry (2003), with each branch's texts as one reference at its place."""
 
     def __init__(self, training):
-        labels = sorted({d.metadata["ideology"] for d in training})
+        labels = sorted(set(map(branch, training)))
         self.words = CountVectorizer(min_df=5)
         counts = self.words.fit_transform(d.text for d in training)
-        member = np.array([[d.metadata["ideology"] == label for d in training] for label in labels])
+        member = np.array([[branch(d) == label for d in training] for label in labels])
         rates = member @ counts
         rates = rates / rates.sum(axis=1, keepdims=True)
         self.scores = np.array([PLACES[label] for label in labels]) @ (rates / rates.sum(axis=0))
