@@ -38,6 +38,6 @@ def test_the_example_is_loaded_once_with_the_shipped_lexicon(fresh):
 
 def test_without_its_package_the_example_says_what_to_install(fresh, monkeypatch):
     monkeypatch.setitem(sys.modules, "sotu", None)
-    with pytest.raises(CuelagError, match=r"cuelag\[sotu\]"):
+    with pytest.raises(CuelagError, match=r"\.\[sotu\]"):
         load_example(fresh)
     assert not corpora.list_corpora(fresh).items

@@ -98,11 +98,22 @@ def contrast(run: Run, first: Quantity, second: Quantity | float = 0.0) -> Contr
 
     The interval covers the lexicon's error, and which speeches happened to be given.
     """
-    sides = [side for side in (first, second) if isinstance(side, Quantity)]
-    chosen = [select(run, side.groups) for side in sides]
-    pooled = [_pool(run, side.share, groups) for side, groups in zip(sides, chosen, strict=True)]
-    if not isinstance(second, Quantity):
-        pooled.append((float(second), np.array([second])))
+    quantities = [side for side in (first, second) if isinstance(side, Quantity)]
+    sides = [(side.share, select(run, side.groups)) for side in quantities]
+    return _contrast(run, sides, 0.0 if isinstance(second, Quantity) else float(second))
+
+
+def shift(run: Run, share: str, before: GroupResult, after: GroupResult) -> Contrast:
+    """The change in a share from one group to another. Both must have cues."""
+    return _contrast(run, [(share, [after]), (share, [before])])
+
+
+def _contrast(
+    run: Run, sides: Sequence[tuple[str, Sequence[GroupResult]]], threshold: float = 0.0
+) -> Contrast:
+    """Two sides, each a share and its groups; or one side and the `threshold`."""
+    chosen = [groups for _, groups in sides]
+    pooled = [*(_pool(run, *side) for side in sides), (threshold, np.array([threshold]))][:2]
     (one, ones), (other, others) = pooled
     converged = all(group.converged for groups in chosen for group in groups)
     if any(sum(group.documents_with_cues for group in groups) < 2 for groups in chosen):

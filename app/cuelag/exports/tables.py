@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from itertools import combinations, groupby, pairwise
 from typing import Any
 
-from cuelag.analysis.contrasts import Contrast, Quantity, contrast
+from cuelag.analysis.contrasts import Contrast, shift
 from cuelag.analysis.groups import group_label
 from cuelag.analysis.hypotheses import Judgement
 from cuelag.documents import Document
@@ -117,15 +117,14 @@ def contrast_table(run: Run) -> Table:
     """
 
     def rows() -> Iterator[list[Any]]:
-        spoken = [group.key for group in run.groups if group.cue_count]
-        for _, family in groupby(spoken, lambda key: list(key.values())[:-1]):
-            keys = list(family)
-            for earlier, later in (
-                combinations(keys, 2) if len(keys) <= _MOST_TO_PAIR else pairwise(keys)
-            ):
+        spoken = [group for group in run.groups if group.cue_count]
+        for _, found in groupby(spoken, lambda group: list(group.key.values())[:-1]):
+            family = list(found)
+            pairs = combinations(family, 2) if len(family) <= _MOST_TO_PAIR else pairwise(family)
+            for before, after in pairs:
+                labels = [group_label(after.key), group_label(before.key)]
                 for name in run.states.names[1:]:
-                    found = contrast(run, Quantity(name, later), Quantity(name, earlier))
-                    yield [group_label(later), group_label(earlier), name, *_figures(found)]
+                    yield [*labels, name, *_figures(shift(run, name, before, after))]
 
     return Table(["first_group", "second_group", "ideology", *_CONTRAST], rows())
 

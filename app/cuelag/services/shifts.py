@@ -1,11 +1,9 @@
 """Two groups side by side: the shift in each ideology, and the cues that drove it."""
 
-from dataclasses import replace
-
 from pydantic import BaseModel
 
 from cuelag.analysis import evidence
-from cuelag.analysis.contrasts import Contrast, Quantity, contrast
+from cuelag.analysis.contrasts import Contrast, shift
 from cuelag.analysis.groups import group_label
 from cuelag.errors import InputError
 from cuelag.results import Scope
@@ -64,11 +62,9 @@ def compare_groups(site: Site, run: str, before: int, after: int) -> Shifts:
         for group in pair:
             if not group.cue_count:
                 raise InputError(f"No cue occurs in {group_label(group.key)}, so it has no shares.")
-        # Keys of our own, since a user's may hold a wildcard or differ only in case.
-        keyed = tuple(replace(group, key={"side": str(at)}) for at, group in enumerate(pair))
-        both = replace(runs.outline(session, row), groups=keyed)
+        outline = runs.outline(session, row)
         old, new = evidence.aligned(pair[0].evidence, pair[1].evidence)
-        facets, changes, ranked = evidence.facets_of(both.states), [], []
+        facets, changes, ranked = evidence.facets_of(outline.states), [], []
         for facet in facets:
             (was, pulled), (now, pulls) = (evidence.pulls(e, facet.members) for e in (old, new))
             changes.append(now - was)
@@ -94,7 +90,7 @@ def compare_groups(site: Site, run: str, before: int, after: int) -> Shifts:
             for top in lists
         )
         share = facet.ideology + (":own" if facet.scope == "own" else "")
-        found = contrast(both, Quantity(share, {"side": "1"}), Quantity(share, {"side": "0"}))
+        found = shift(outline, share, *pair)
         items.append(
             Shift(ideology=facet.ideology, scope=facet.scope, contrast=found, rose=rose, fell=fell)
         )
