@@ -94,6 +94,8 @@ class Bench:
 
     def imports(self):
         def timed(kind, size):
+            if kind in ("docx", "pdf") and size == "tenfold" and not self.given.slow:
+                return "not run"
             path = files.write(home := self.folder(), kind, self.talks[size])
             return command(home, "import", "talks", path)
 
@@ -224,6 +226,7 @@ def main():
     parser.add_argument("data", type=Path, help="The folder of corpora.")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     parser.add_argument("--formats", nargs="+", choices=files.FORMATS, default=files.FORMATS)
+    parser.add_argument("--slow", action="store_true", help="Import 6,480 docx and PDF files too.")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(given, scratch)
