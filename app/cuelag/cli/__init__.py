@@ -1,6 +1,7 @@
 """The `cuelag` command. Each module here declares a few commands, which import what they use."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -28,6 +29,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Our own threads fill the cores, and sums must not depend on how BLAS would split them.
     for name in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(name, "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A name must not crash a table on any terminal.
+        sys.stdout.reconfigure(errors="backslashreplace")
     given = build_parser().parse_args(arguments)
     try:
         return int(given.command(given) or 0)
