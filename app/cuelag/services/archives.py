@@ -1,13 +1,10 @@
 """A stored run to an archive, and back."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from sqlalchemy import exists, select, update
-from sqlalchemy.orm import Session
 
 from cuelag.archive import Archive, read_archive, write_archive
 from cuelag.archive.contents import members_of
@@ -19,6 +16,7 @@ from cuelag.services.names import check_free
 from cuelag.services.runs import RunDetail, get_run
 from cuelag.services.site import Site
 from cuelag.store import documents, lexicons, runs
+from cuelag.store.database import within
 from cuelag.store.tables import CorpusRow, DocumentRow, LexiconRow, RunRow, SpeechRow
 
 # Jobs count from 1, so no job's unfinished documents can be taken for an archive's.
@@ -48,13 +46,6 @@ def archive_run(site: Site, name: str, texts: bool = False) -> Iterator[bytes]:
     return write_archive(Archive(name, run, lexicon, provenance, speeches, speakers, True), texts)
 
 
-@contextmanager
-def _flushing(session: Session) -> Iterator[Session]:
-    """What would be a transaction of its own, as part of a larger one."""
-    yield session
-    session.flush()
-
-
 def import_archive(site: Site, source: Source, name: str | None = None) -> RunDetail:
     """Store an archive's run, with a corpus and a lexicon of the same name, all or nothing."""
     archive = read_archive(source, site.config.limits)
@@ -74,7 +65,7 @@ def import_archive(site: Site, source: Source, name: str | None = None) -> RunDe
             session.execute(hiding.values(is_current=False, digest=_NO_TEXT))
         documents.reveal(session, _NO_JOB, corpus)
         about: dict[str, Any] = {"name": name, "provenance": archive.provenance}
-        lexicon_id = lexicons.stage(partial(_flushing, session), archive.lexicon, **about)
+        lexicon_id = lexicons.stage(within(session), archive.lexicon, **about)
         uses = {"name": name, "corpus_id": corpus.id, "lexicon_id": lexicon_id}
-        runs.stage(partial(_flushing, session), archive.run, ids, **uses)
+        runs.stage(within(session), archive.run, ids, **uses)
     return get_run(site, name)

@@ -1,13 +1,12 @@
 """Stored lexicons: looking at them, and taking them in and out."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
 from datetime import datetime
 from functools import lru_cache
 from typing import Any, Literal
 
 from pydantic import BaseModel
-from sqlalchemy import delete, or_, select, update
+from sqlalchemy import delete, or_, select
 from sqlalchemy.orm import aliased
 
 from cuelag.analysis.leanings import Leanings
@@ -25,6 +24,7 @@ from cuelag.services.shipped import SHIPPED, provide
 from cuelag.services.site import Site
 from cuelag.settings import LearnSettings, TextSettings
 from cuelag.store import lexicons, named
+from cuelag.store.database import within
 from cuelag.store.tables import ComparisonRow, CueRow, LexiconRow, RunRow
 from cuelag.tree import Tree
 
@@ -185,8 +185,7 @@ def save_lexicon(
     """Store a lexicon, in one transaction."""
     with site.database.writing() as session:
         check_free(session, LexiconRow, name, "learn")
-        staged = lexicons.stage(lambda: nullcontext(session), lexicon, references, **columns)
-        session.execute(update(LexiconRow).filter_by(id=staged).values(name=name))
+        lexicons.stage(within(session), lexicon, references, name=name, **columns)
     return get_lexicon(site, name)
 
 

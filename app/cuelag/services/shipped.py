@@ -1,15 +1,14 @@
 """The lexicon that comes with cuelag. It is stored when someone first asks for it by name."""
 
 import json
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from pathlib import Path
 
-from sqlalchemy import update
 from sqlalchemy.exc import IntegrityError
 
-from cuelag.readers import Source
 from cuelag.services.site import Site
 from cuelag.store import lexicons, named
+from cuelag.store.database import within
 from cuelag.store.tables import ComparisonRow, LexiconRow
 
 SHIPPED = "us-congress"
@@ -44,14 +43,12 @@ def provide(site: Site, name: str) -> None:
     with site.database.reading() as session:
         if named.find(session, LexiconRow, name):
             return
-    from cuelag.lexicon.formats import read_lexicon
+    from cuelag.lexicon.formats import load_lexicon
 
-    file = DATA / f"{name}.csv.gz"
-    lexicon, _ = read_lexicon(Source.of(file.name, file.read_bytes()))
+    lexicon = load_lexicon(name)
     points = json.loads((DATA / f"{name}-comparison.json").read_bytes())["items"]
     # Another request may have stored it in the meantime, and that copy is as good.
     with suppress(IntegrityError), site.database.writing() as session:
         if not named.find(session, LexiconRow, name):
-            staged = lexicons.stage(lambda: nullcontext(session), lexicon, provenance=PROVENANCE)
-            session.execute(update(LexiconRow).filter_by(id=staged).values(name=name))
+            staged = lexicons.stage(within(session), lexicon, name=name, provenance=PROVENANCE)
             session.add(ComparisonRow(lexicon_id=staged, points=points))

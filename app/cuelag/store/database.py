@@ -88,6 +88,17 @@ def cause_of(error: BaseException) -> str:
     return str(fields.get("M") if isinstance(fields, dict) else cause)
 
 
+def within(session: Session) -> Writing:
+    """For a writer that opens its own transactions, to make them all part of this one."""
+
+    @contextmanager
+    def writing() -> Iterator[Session]:
+        yield session
+        session.flush()
+
+    return writing
+
+
 def batches(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
     """Batches that are quick to write, so that no write keeps a heartbeat waiting."""
     batch, size = [], 0

@@ -23,11 +23,10 @@ def stage(
     references: Sequence[int] = (),
     **columns: Any,
 ) -> int:
-    """Write a lexicon that has no name yet, and return its id."""
+    """Write a lexicon, and return its id. A job leaves it unnamed until its last commit."""
     header = _LEXICON.dump_python(replace(lexicon, cues=lexicon.cues[:1]), mode="json")
     with writing() as session:
         session.add(row := LexiconRow(header=header, cue_count=len(lexicon.cues), **columns))
-        session.flush()
     leanings = Leanings(lexicon.tree, lexicon.folded)
     for batch in batches(enumerate(lexicon.cues), lambda _: 0):
         rows = [_cue_row(row.id, at, cue, leanings) for at, cue in batch]

@@ -30,7 +30,7 @@ def _record(states: int, paths: int) -> np.dtype[Any]:
 
 
 def stage(writing: Writing, run: Run, document_ids: Sequence[int], **columns: Any) -> int:
-    """Write a run that has no name yet, and return its id."""
+    """Write a run, and return its id. A job leaves it unnamed until its last commit."""
     with writing() as session:
         row = RunRow(
             settings=asdict(run.settings),
