@@ -14,8 +14,10 @@ import httpx
 import numpy as np
 
 from benchmarks.report import table
-from cuelag.services import corpora, jobs, runs
 from cuelag.services.config import Config
+from cuelag.services.corpora import corpora
+from cuelag.services.jobs import jobs
+from cuelag.services.runs import runs
 from cuelag.services.site import Site
 from cuelag.store.tables import BundleRow, DocumentRow, JobInputRow, JobRow, RunRow
 

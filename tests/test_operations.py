@@ -12,7 +12,7 @@ from fastapi.testclient import TestClient
 
 from cuelag.cli import build_parser, main
 from cuelag.errors import CuelagError
-from cuelag.services import credentials
+from cuelag.services.accounts import credentials
 from cuelag.services.config import Config
 from cuelag.services.site import Site
 from cuelag.web.app import create_app

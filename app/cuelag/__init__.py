@@ -14,10 +14,10 @@ if TYPE_CHECKING:
     from cuelag.documents import Document as Document
     from cuelag.exports.tables import document_table as document_table
     from cuelag.exports.tables import group_table as group_table
-    from cuelag.inference import find_cues as find_cues
-    from cuelag.inference import infer as infer
+    from cuelag.inference.infer import find_cues as find_cues
+    from cuelag.inference.infer import infer as infer
+    from cuelag.learning.learn import learn as learn
     from cuelag.lexicon.formats import load_lexicon as load_lexicon
-    from cuelag.lexicon.learn import learn as learn
     from cuelag.lexicon.model import Lexicon as Lexicon
     from cuelag.readers import read_documents as read_documents
     from cuelag.results import Run as Run
@@ -34,8 +34,8 @@ _MODULES = {
     "documents": ("Document",),
     "exports.tables": ("document_table", "group_table"),
     "lexicon.formats": ("load_lexicon",),
-    "inference": ("find_cues", "infer"),
-    "lexicon.learn": ("learn",),
+    "inference.infer": ("find_cues", "infer"),
+    "learning.learn": ("learn",),
     "lexicon.model": ("Lexicon",),
     "readers": ("read_documents",),
     "results": ("Run",),

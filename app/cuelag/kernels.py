@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -17,13 +18,14 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
+_COMPILED = re.compile(rb"@(kernel|inlined|intrinsic)")
 _pooled = threading.local()
 
 
 @cache
-def _fingerprint(folder: Path) -> str:
-    sources = [path.read_bytes() for path in sorted(folder.glob("*.py"))]
-    compiled = [source for source in sources if b"@kernel" in source or b"@intrinsic" in source]
+def _fingerprint(subpackage: Path) -> str:
+    sources = [path.read_bytes() for path in sorted(subpackage.rglob("*.py"))]
+    compiled = [source for source in sources if _COMPILED.search(source)]
     return hashlib.sha256(b"".join(compiled)).hexdigest()[:16]
 
 
@@ -31,11 +33,12 @@ def kernel(function: F) -> F:
     """Compile `function` with Numba, to run without the GIL.
 
     Numba's cache notices changes to a kernel's own file, but not to the kernels that it calls.
-    So the cache's folder is named after all the kernels of the subpackage.
+    So the cache's folder is named after all the kernels of the subpackage, such as `clip`, with
+    its folders. A kernel may call no kernel of another subpackage.
     """
     config: Any = numba.config
     chosen = config.CACHE_DIR
-    fingerprint = _fingerprint(Path(function.__code__.co_filename).parent)
+    fingerprint = _fingerprint(Path(__file__).parent / function.__module__.split(".")[1])
     config.CACHE_DIR = str(Path(chosen or user_cache_dir("cuelag")) / fingerprint)
     try:
         return cast(F, numba.njit(cache=True, **_OPTIONS)(function))

@@ -83,7 +83,7 @@ class GroupResult:
     - `transitions`, shape (states, states): the mean walk from each state.
     - Under `paper` emissions, the hyperparameters by name, each with shape (chains, draws).
 
-    `evidence` holds the cues and passages behind the shares, as `analysis.evidence` describes.
+    `evidence` holds the cues and passages behind the shares, as `inference.evidence` describes.
     """
 
     key: Mapping[str, str]

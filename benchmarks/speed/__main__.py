@@ -13,13 +13,13 @@ from benchmarks.report import best_time, table
 from benchmarks.speed import peers, workers
 from cuelag import LearnSettings, RunSettings, TextSettings, find_cues, infer, learn
 from cuelag.clip.chain import Round, make_target
-from cuelag.clip.lanes import empty_lanes
-from cuelag.clip.recursions import sample_path
+from cuelag.clip.kernels.lanes import empty_lanes
+from cuelag.clip.kernels.recursions import sample_path
+from cuelag.clip.kernels.sweeps import density_at
 from cuelag.clip.sampler import perform
-from cuelag.clip.sweeps import density_at
-from cuelag.lexicon.effects import sage_design
-from cuelag.lexicon.references import find_candidates, prepare
-from cuelag.lexicon.sage import fit_sage
+from cuelag.learning.effects import sage_design
+from cuelag.learning.references import find_candidates, prepare
+from cuelag.learning.sage.solver import fit_sage
 from cuelag.progress import silent
 
 BY_EPOCH = RunSettings(by=("speaker", "epoch"))

@@ -13,7 +13,7 @@ import tomotopy
 from hmmlearn.hmm import CategoricalHMM
 
 from benchmarks.report import best_time
-from cuelag.lexicon.effects import as_matrix
+from cuelag.learning.effects import as_matrix
 
 
 def lda_sweep(sequences, topics):

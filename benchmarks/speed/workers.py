@@ -5,9 +5,12 @@ import time
 from contextlib import ExitStack, closing
 
 from cuelag.readers import ImportSettings, Source
-from cuelag.services import imports, jobs, lexicons, runs
 from cuelag.services.config import Config
+from cuelag.services.corpora import imports
+from cuelag.services.jobs import jobs
+from cuelag.services.lexicons import lexicons
 from cuelag.services.requests import RunRequest
+from cuelag.services.runs import runs
 from cuelag.services.site import Site
 from tests.support import servers, texts
 

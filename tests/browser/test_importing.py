@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from cuelag.services import corpora
 from cuelag.services.config import Config
+from cuelag.services.corpora import corpora
 from cuelag.services.site import Site
 
 

@@ -10,8 +10,9 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from cuelag import Document
-from cuelag.services import lexicons, questions
 from cuelag.services.config import Config
+from cuelag.services.lexicons import lexicons
+from cuelag.services.runs import questions
 from cuelag.services.site import Site
 from support import steps, texts
 

@@ -10,8 +10,9 @@ from arviz_stats.base import array_stats
 from fastapi.testclient import TestClient
 from python_calamine import CalamineWorkbook
 
-from cuelag.services import lexicons, questions, runs
 from cuelag.services.config import Config
+from cuelag.services.lexicons import lexicons
+from cuelag.services.runs import questions, runs
 from cuelag.services.site import Site
 from cuelag.web.app import create_app
 from support import steps, texts

@@ -8,8 +8,10 @@ from sqlalchemy import MetaData, insert, select
 
 from cuelag.errors import ConflictError, CuelagError, InputError
 from cuelag.progress import silent
-from cuelag.services import accounts, backups, credentials, questions, shares
+from cuelag.services import backups
+from cuelag.services.accounts import accounts, credentials, links
 from cuelag.services.config import Config
+from cuelag.services.runs import questions
 from cuelag.services.site import Site
 from cuelag.store import backup
 from cuelag.store.database import Database
@@ -49,7 +51,7 @@ def study(tmp_path_factory):
         session.add(ComparisonRow(lexicon_id=1, points=[{"size": 0.1}]))
     accounts.add_account(site, "editor", "a long password")
     credentials.issue_token(site, "editor", "script")
-    shares.share_run(site, "first", shares.ShareRequest(), "editor")
+    links.share_run(site, "first", links.ShareRequest(), "editor")
     backups.back_up(site, folder / "study.zip")
     return site, folder / "study.zip"
 

@@ -8,7 +8,8 @@ from sqlalchemy import select, text
 
 from cuelag import RunSettings, infer
 from cuelag.errors import CuelagError
-from cuelag.services import corpora, lexicons
+from cuelag.services.corpora import corpora
+from cuelag.services.lexicons import lexicons
 from cuelag.services.site import Site
 from cuelag.store import named, runs
 from cuelag.store.tables import Base, CorpusRow, RunRow

@@ -1,10 +1,12 @@
 """A user's steps, through the services."""
 
 from cuelag.readers import ImportSettings, Source
-from cuelag.services import imports, lexicons, runs
-from cuelag.services.execution import execute
-from cuelag.services.jobs import get_job
+from cuelag.services.corpora import imports
+from cuelag.services.jobs.execution import execute
+from cuelag.services.jobs.jobs import get_job
+from cuelag.services.lexicons import lexicons
 from cuelag.services.requests import RunRequest
+from cuelag.services.runs import runs
 from support import texts
 
 

@@ -11,7 +11,7 @@ from itertools import cycle, islice
 import numpy as np
 from sqlalchemy import func, select
 
-from cuelag.services import jobs
+from cuelag.services.jobs import jobs
 from cuelag.store import named
 from cuelag.store.tables import BundleRow, GroupRow, JobRow, RunRow, SpeechRow
 from support import servers

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from cuelag.cli import main
-from cuelag.services.execution import execute
+from cuelag.services.jobs.execution import execute
 from support import steps, texts
 
 

@@ -10,7 +10,9 @@ from fastapi.testclient import TestClient
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from cuelag.services import accounts, credentials, questions, throttle, uploads
+from cuelag.services.accounts import accounts, credentials, throttle
+from cuelag.services.corpora import uploads
+from cuelag.services.runs import questions
 from cuelag.web.app import create_app
 from support import steps, team
 

@@ -10,13 +10,14 @@ from fastapi import FastAPI
 from fastapi.testclient import TestClient
 from sqlalchemy import event
 
-from cuelag.services import groups, lexicons
 from cuelag.services.config import Config
-from cuelag.services.passages import excerpt
+from cuelag.services.lexicons import lexicons
+from cuelag.services.runs import groups
+from cuelag.services.runs.passages import excerpt
 from cuelag.services.site import Site
 from cuelag.web import api, pages
+from cuelag.web.access.audience import Audience
 from cuelag.web.app import create_app
-from cuelag.web.audience import Audience
 from support import steps, texts
 
 RUN = "/api/v1/runs/first"

@@ -6,9 +6,11 @@ import pytest
 from fastapi.testclient import TestClient
 
 from cuelag.errors import CuelagError
-from cuelag.services import corpora, jobs, lexicons
 from cuelag.services.config import Config
+from cuelag.services.corpora import corpora
 from cuelag.services.example import EXAMPLE, load_example
+from cuelag.services.jobs import jobs
+from cuelag.services.lexicons import lexicons
 from cuelag.services.site import Site
 from cuelag.web.app import create_app
 

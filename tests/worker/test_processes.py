@@ -9,8 +9,8 @@ import pytest
 import redis
 from sqlalchemy import select
 
-from cuelag.services import jobs
 from cuelag.services.config import Config
+from cuelag.services.jobs import jobs
 from cuelag.services.site import Site
 from cuelag.store.tables import BundleRow, JobInputRow, JobRow, RunRow
 from support import servers, steps, team

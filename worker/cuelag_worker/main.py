@@ -9,10 +9,10 @@ from collections.abc import Callable
 from typing import Any
 
 from cuelag.kernels import thread_count
-from cuelag.services.helping import Helper
+from cuelag.services.jobs.helping import Helper
+from cuelag.services.jobs.slots import Slots
 from cuelag.services.logs import configure_logging
 from cuelag.services.site import Site
-from cuelag.services.slots import Slots
 from cuelag_worker.sweeper import keep_sweeping
 from cuelag_worker.tasks import register
 

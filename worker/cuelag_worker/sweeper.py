@@ -4,10 +4,10 @@ import logging
 import threading
 import time
 
-from cuelag.services.helping import Helper
-from cuelag.services.jobs import sweep, tidy
+from cuelag.services.jobs.helping import Helper
+from cuelag.services.jobs.jobs import sweep, tidy
+from cuelag.services.jobs.slots import Slots
 from cuelag.services.site import OUTAGES, Site, cause_of
-from cuelag.services.slots import Slots
 
 _TIDY_SECONDS = 600
 

@@ -2,9 +2,9 @@
 
 from celery import Celery
 
-from cuelag.services.helping import Helper
+from cuelag.services.jobs.helping import Helper
+from cuelag.services.jobs.slots import Slots
 from cuelag.services.site import HELP_TASK, JOB_TASK, Site
-from cuelag.services.slots import Slots
 
 
 def register(site: Site, slots: Slots, helper: Helper) -> Celery:

@@ -1,1 +1,1 @@
-"""From posterior draws to shares, intervals and verdicts."""
+"""Questions asked of a finished run, and their answers in words."""

@@ -7,11 +7,11 @@ from fnmatch import fnmatchcase
 
 import numpy as np
 
-from cuelag.analysis.groups import group_label
-from cuelag.analysis.intervals import interval
 from cuelag.arrays import Floats
 from cuelag.documents import normalise_column
 from cuelag.errors import InputError
+from cuelag.inference.groups import group_label
+from cuelag.inference.intervals import interval
 from cuelag.results import GroupResult, Run
 
 Where = Mapping[str, str | tuple[str, ...]]

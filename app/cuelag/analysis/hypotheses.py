@@ -8,8 +8,8 @@ import yaml
 from pydantic import ConfigDict, FiniteFloat, TypeAdapter, ValidationError
 
 from cuelag.analysis.contrasts import Contrast, Quantity, UntestableError, contrast, matches
-from cuelag.analysis.groups import group_label
 from cuelag.errors import InputError, describe
+from cuelag.inference.groups import group_label
 from cuelag.results import Run
 
 Strength = Literal["strong", "moderate"]

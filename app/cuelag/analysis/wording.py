@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from cuelag.analysis.contrasts import Contrast
-from cuelag.analysis.diagnostics import MIN_MONITORED_MEAN
-from cuelag.analysis.groups import group_label
+from cuelag.clip.diagnostics import MIN_MONITORED_MEAN
+from cuelag.inference.groups import group_label
 from cuelag.results import GroupResult, Share
 from cuelag.tree import Tree
 

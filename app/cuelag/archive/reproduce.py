@@ -7,7 +7,7 @@ import numpy as np
 
 from cuelag.archive.contents import SEQUENCE_ARRAYS, Archive, members_of
 from cuelag.arrays import Floats
-from cuelag.inference import Study, find_cues, run_study
+from cuelag.inference.infer import Study, find_cues, run_study
 from cuelag.progress import Progress, silent
 from cuelag.results import GroupResult, Run
 

@@ -18,7 +18,7 @@ from cuelag.errors import CuelagError, InputError
 from cuelag.readers import REFUSED, ImportSettings, preview, sources_at
 
 if TYPE_CHECKING:
-    from cuelag.services.editing import Edited
+    from cuelag.services.corpora.editing import Edited
 
 
 def declare(commands: Commands) -> None:
@@ -56,7 +56,7 @@ def import_files(given: Given) -> int:
 
     The exit status is 1 if any file or row was refused; the rest are still imported.
     """
-    from cuelag.services import imports
+    from cuelag.services.corpora import imports
     from cuelag.services.requests import parse
 
     site, settings = open_site(), parse(ImportSettings, given_settings(given, ImportSettings))
@@ -93,7 +93,7 @@ def import_files(given: Given) -> int:
 
 def list_documents(given: Given) -> None:
     """List a corpus's documents."""
-    from cuelag.services import corpora
+    from cuelag.services.corpora import corpora
 
     site, wanted = open_site(), corpora.Filter(given.search, tuple(given.where))
     columns = corpora.get_corpus(site, given.corpus).columns
@@ -104,7 +104,7 @@ def list_documents(given: Given) -> None:
 
 def edit(given: Given) -> None:
     """Set metadata on the chosen documents, or on all."""
-    from cuelag.services import corpora, editing
+    from cuelag.services.corpora import corpora, editing
 
     if not all("=" in pair for pair in given.values):
         raise InputError("Write each new value as COLUMN=VALUE.")
@@ -115,7 +115,7 @@ def edit(given: Given) -> None:
 
 def epochs(given: Given) -> None:
     """Fill the epoch column from the documents' dates."""
-    from cuelag.services import editing
+    from cuelag.services.corpora import editing
 
     ranges = one_file(given.ranges) if given.ranges else None
     _show_edit(given, editing.set_epochs(open_site(), given.corpus, given.by, ranges))

@@ -29,7 +29,7 @@ def export(given: Given) -> None:
     WHAT is groups, documents, cues, contrasts or hypotheses, as .csv or .xlsx by the file's name;
     groups as .tex; draws, as .zip; or methods, as .txt.
     """
-    from cuelag.services import exports, runs
+    from cuelag.services.runs import exports, runs
 
     usual = {"draws": ".zip", "methods": ".txt"}.get(given.what, ".csv")
     what = given.what + (Path(given.file).suffix.lower() or usual) * ("." not in given.what)
@@ -40,7 +40,7 @@ def export(given: Given) -> None:
 
 def archive(given: Given) -> None:
     """Write a zip from which anyone can reproduce a run. It holds cues and lags, not the texts."""
-    from cuelag.services import archives
+    from cuelag.services.runs import archives
 
     write_file(given.file, archives.archive_run(open_site(), given.run, given.texts))
 
@@ -67,7 +67,7 @@ def reproduce(given: Given) -> int:
 
 def unarchive(given: Given) -> None:
     """Store an archive's run here, with a corpus and a lexicon of the same name."""
-    from cuelag.services import archives
+    from cuelag.services.runs import archives
 
     run = archives.import_archive(open_site(), one_file(given.file), given.name)
     show(

@@ -16,7 +16,7 @@ from cuelag.cli.output import carry_out, show, warn, write_file
 from cuelag.settings import LearnSettings
 
 if TYPE_CHECKING:
-    from cuelag.services.lexicons import LexiconDetail
+    from cuelag.services.lexicons.lexicons import LexiconDetail
 
 _TREE = {"metavar": "us-2013|flat|FILE", "help": "The ideology tree: a preset, or nested YAML."}
 
@@ -54,7 +54,7 @@ def declare(commands: Commands) -> None:
 
 def learn(given: Given) -> None:
     """Learn a lexicon from labelled documents, and print its report card."""
-    from cuelag.services import learning
+    from cuelag.services.lexicons import learning
     from cuelag.services.requests import LearnRequest, parse
 
     names = {"name": given.lexicon, "corpus": given.corpus, "tree": tree_choice(given.tree)}
@@ -65,7 +65,7 @@ def learn(given: Given) -> None:
 
 def report(given: Given) -> None:
     """Print a lexicon's report card."""
-    from cuelag.services import lexicons
+    from cuelag.services.lexicons import lexicons
 
     _show_lexicon(given, lexicons.get_lexicon(open_site(), given.lexicon))
 
@@ -88,7 +88,7 @@ def _show_lexicon(given: Given, lexicon: "LexiconDetail") -> None:
 
 def import_lexicon(given: Given) -> None:
     """Make a lexicon from a file: a table of term, ideology and weight, or another tool's."""
-    from cuelag.services import lexicons
+    from cuelag.services.lexicons import lexicons
 
     tree, source = given.tree and tree_choice(given.tree), one_file(given.file)
     _show_lexicon(
@@ -98,7 +98,7 @@ def import_lexicon(given: Given) -> None:
 
 def export_lexicon(given: Given) -> None:
     """Write a lexicon as CSV, which can be imported again with nothing lost."""
-    from cuelag.services import lexicons
+    from cuelag.services.lexicons import lexicons
 
     lines = lexicons.export_lexicon(open_site(), given.lexicon)
     write_file(given.file, (line.encode() for line in lines))
@@ -106,7 +106,7 @@ def export_lexicon(given: Given) -> None:
 
 def list_cues(given: Given) -> None:
     """List a lexicon's cues, the strongest and commonest first."""
-    from cuelag.services import lexicons
+    from cuelag.services.lexicons import lexicons
 
     items = lexicons.list_cues(open_site(), given.lexicon, given.search, given.ideology).items
     rows = ([cue.phrase, cue.term, cue.ideology, cue.weight] for cue in items)
@@ -116,18 +116,18 @@ def list_cues(given: Given) -> None:
 def edit(given: Given) -> None:
     """Make a new lexicon by removing, adding or relabelling cues."""
     from cuelag.lexicon.editing import Edit
-    from cuelag.services import versions
+    from cuelag.services.lexicons import editing
 
-    labels = map(versions.parse_labels, (given.add, given.relabel))
+    labels = map(editing.parse_labels, (given.add, given.relabel))
     wanted = Edit(tuple(given.remove), *labels)
-    _show_lexicon(given, versions.edit_lexicon(open_site(), given.lexicon, given.new_name, wanted))
+    _show_lexicon(given, editing.edit_lexicon(open_site(), given.lexicon, given.new_name, wanted))
 
 
 def diff(given: Given) -> None:
     """List the cues in which a lexicon differs from another."""
-    from cuelag.services import versions
+    from cuelag.services.lexicons import editing
 
-    against, totals, found = versions.list_changes(open_site(), given.lexicon, given.against)
+    against, totals, found = editing.list_changes(open_site(), given.lexicon, given.against)
     rows = ([c.change, c.phrase, c.before, c.after] for c in found.items)
     content = {"against": against, "totals": totals, "items": found.items}
     show(given.json, content, ["change", "phrase", "before", "after"], rows)
@@ -135,7 +135,7 @@ def diff(given: Given) -> None:
 
 def similarity(given: Given) -> None:
     """Print the cosine of each pair of ideologies' SAGE vectors."""
-    from cuelag.services import lexicons
+    from cuelag.services.lexicons import lexicons
 
     found = lexicons.similarity(open_site(), given.lexicon)
     rows = ([name, *row] for name, row in zip(found.ideologies, found.cosines, strict=True))
@@ -144,7 +144,7 @@ def similarity(given: Given) -> None:
 
 def compare(given: Given) -> None:
     """Cross-validate SAGE, PMI and WAPMI on a lexicon's references (the paper's Figure 2)."""
-    from cuelag.services import learning, lexicons
+    from cuelag.services.lexicons import learning, lexicons
 
     site = open_site()
     if lexicons.get_lexicon(site, given.lexicon).comparison is None:
@@ -165,7 +165,7 @@ def compare(given: Given) -> None:
 def find_cues(given: Given) -> None:
     """Show a text as cues and lags."""
     from cuelag.readers import read_documents
-    from cuelag.services import lexicons
+    from cuelag.services.lexicons import lexicons
 
     found = lexicons.cues_in(open_site(), given.lexicon, read_documents(given.file))
     rows = [[cue.lag, cue.term, cue.ideology] for cue in found.items]

@@ -12,7 +12,7 @@ from cuelag.errors import CuelagError, InputError
 from cuelag.progress import Progress
 
 if TYPE_CHECKING:
-    from cuelag.services.jobs import Job
+    from cuelag.services.jobs.jobs import Job
     from cuelag.services.site import Site
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -105,7 +105,7 @@ def progress_line() -> Iterator[Progress]:
 
 def carry_out(site: "Site", job: "Job", must_succeed: bool = True) -> "Job":
     """Execute a job here and now, as a worker would."""
-    from cuelag.services.execution import execute_in_turn
+    from cuelag.services.jobs.execution import execute_in_turn
 
     with progress_line() as watcher:
         job = execute_in_turn(site, job.id, watcher)

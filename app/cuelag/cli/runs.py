@@ -49,8 +49,8 @@ def declare(commands: Commands) -> None:
 
 def infer(given: Given) -> None:
     """Apply a lexicon to a corpus, and print the shares."""
-    from cuelag.services import runs
     from cuelag.services.requests import RunRequest, parse
+    from cuelag.services.runs import runs
 
     names = {"name": given.run, "corpus": given.corpus, "lexicon": given.lexicon}
     site, request = open_site(), parse(RunRequest, given_settings(given, RunSettings) | names)
@@ -60,7 +60,7 @@ def infer(given: Given) -> None:
 
 def proportions(given: Given) -> None:
     """Print each group's shares, with 95% intervals."""
-    from cuelag.services import runs
+    from cuelag.services.runs import runs
 
     site = open_site()
     run, items = runs.get_run(site, given.run), runs.proportions(site, given.run).items
@@ -100,7 +100,7 @@ def proportions(given: Given) -> None:
 
 def path(given: Given) -> None:
     """Print a document's cues, with their state probabilities and the most probable path."""
-    from cuelag.services import speeches
+    from cuelag.services.runs import speeches
 
     found = speeches.get_speech(open_site(), given.run, given.id)[1]
     names = list(found.shares or ())[1:]
@@ -114,7 +114,7 @@ def path(given: Given) -> None:
 def score(given: Given) -> None:
     """Score a text by a finished run's lexicon and settings. The run does not change."""
     from cuelag.readers import read_documents
-    from cuelag.services import scoring
+    from cuelag.services.runs import scoring
 
     found, _ = scoring.score_texts(open_site(), given.run, read_documents(given.file))
     rows = ([s.ideology, s.scope, s.mean, s.lower, s.upper] for s in found.shares[2:] if s.mean)
@@ -124,7 +124,7 @@ def score(given: Given) -> None:
 
 def evidence(given: Given) -> None:
     """Print the cues behind each of a group's shares. The JSON has its passages and walk too."""
-    from cuelag.services import groups, questions
+    from cuelag.services.runs import groups, questions
 
     site = open_site()
     position = questions.find_group(site, given.run, questions.parse_groups(given.group))
@@ -139,7 +139,7 @@ def evidence(given: Given) -> None:
 
 def shift(given: Given) -> None:
     """Print the change in each share from one group to another, and the cues that drove it."""
-    from cuelag.services import questions, shifts
+    from cuelag.services.runs import questions, shifts
 
     site, before = open_site(), questions.parse_groups(given.before)
     sides = (before, before | questions.parse_groups(given.after))
@@ -160,7 +160,7 @@ def contrast(given: Given) -> None:
     A share is an ideology (left), a set (populist + far-right) or a difference (left - right).
     """
     from cuelag.analysis.contrasts import Quantity
-    from cuelag.services import questions
+    from cuelag.services.runs import questions
 
     groups = questions.parse_groups(given.groups)
     rival = questions.parse_rival(given.versus_share or "")
@@ -177,7 +177,7 @@ def contrast(given: Given) -> None:
 
 def add_hypotheses(given: Given) -> None:
     """Register a file of hypotheses, with the time."""
-    from cuelag.services import questions
+    from cuelag.services.runs import questions
 
     made = questions.register_hypotheses(
         open_site(), given.name, given.file and text_of(given.file)
@@ -187,7 +187,7 @@ def add_hypotheses(given: Given) -> None:
 
 def judge(given: Given) -> None:
     """Judge registered hypotheses against a run."""
-    from cuelag.services import questions
+    from cuelag.services.runs import questions
 
     found = questions.verdicts(open_site(), given.name, given.run)
     rows = (

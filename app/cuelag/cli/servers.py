@@ -21,11 +21,11 @@ def serve(given: Given) -> None:
     """Serve the pages and the API. With no broker set, a worker is started too."""
     import uvicorn
 
-    from cuelag.services.accounts import has_accounts
+    from cuelag.services.accounts.accounts import has_accounts
     from cuelag.services.logs import configure_logging
     from cuelag.services.site import Site
+    from cuelag.web.access.origins import LOOPBACK
     from cuelag.web.app import create_app
-    from cuelag.web.origins import LOOPBACK
     from cuelag_worker.embedded import embedded_worker
 
     configure_logging()

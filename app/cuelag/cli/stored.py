@@ -8,11 +8,11 @@ from cuelag.cli.output import show
 
 # Each kind's plural, its module of services, and the columns of its table.
 _KINDS = {
-    "corpus": ("corpora", "corpora", ("name", "language", "document_count", "word_count")),
-    "lexicon": ("lexicons", "lexicons", ("name", "language", "cue_count")),
-    "run": ("runs", "runs", ("name", "corpus", "lexicon", "group_count", "converged")),
-    "hypotheses": ("hypotheses", "questions", ("name", "created_at")),
-    "job": ("jobs", "jobs", ("id", "kind", "target", "state", "progress", "error")),
+    "corpus": ("corpora", "corpora.corpora", ("name", "language", "document_count", "word_count")),
+    "lexicon": ("lexicons", "lexicons.lexicons", ("name", "language", "cue_count")),
+    "run": ("runs", "runs.runs", ("name", "corpus", "lexicon", "group_count", "converged")),
+    "hypotheses": ("hypotheses", "runs.questions", ("name", "created_at")),
+    "job": ("jobs", "jobs.jobs", ("id", "kind", "target", "state", "progress", "error")),
 }
 _SINGULAR = {plural: kind for kind, (plural, _, _) in _KINDS.items()}
 

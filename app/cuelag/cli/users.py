@@ -42,7 +42,7 @@ def _new_password() -> str:
 
 def add(given: Given) -> None:
     """Add an account, which turns login on. The password is asked for, or read from a pipe."""
-    from cuelag.services.accounts import add_account
+    from cuelag.services.accounts.accounts import add_account
 
     made = add_account(open_site(), given.name, _new_password(), given.role)
     show(given.json, made, ["name", "role"], [[made.name, made.role]])
@@ -50,7 +50,7 @@ def add(given: Given) -> None:
 
 def list_accounts(given: Given) -> None:
     """List the accounts."""
-    from cuelag.services import accounts
+    from cuelag.services.accounts import accounts
 
     items = accounts.list_accounts(open_site())
     show(given.json, {"items": items}, ["name", "role"], ([a.name, a.role] for a in items))
@@ -58,21 +58,21 @@ def list_accounts(given: Given) -> None:
 
 def password(given: Given) -> None:
     """Replace a password, which ends the account's logins and tokens."""
-    from cuelag.services.accounts import set_password
+    from cuelag.services.accounts.accounts import set_password
 
     set_password(open_site(), given.name, _new_password())
 
 
 def role(given: Given) -> None:
     """Make an account an editor's or a viewer's."""
-    from cuelag.services.accounts import set_role
+    from cuelag.services.accounts.accounts import set_role
 
     set_role(open_site(), given.name, given.role)
 
 
 def remove(given: Given) -> None:
     """Remove an account, with its logins and tokens."""
-    from cuelag.services.accounts import has_accounts, remove_account
+    from cuelag.services.accounts.accounts import has_accounts, remove_account
 
     remove_account(site := open_site(), given.name)
     if not has_accounts(site):
@@ -81,7 +81,7 @@ def remove(given: Given) -> None:
 
 def token(given: Given) -> None:
     """Print a new API token for an account. It cannot be shown again."""
-    from cuelag.services.credentials import issue_token
+    from cuelag.services.accounts.credentials import issue_token
 
     made = issue_token(open_site(), given.name, given.label)
     if given.json:
@@ -92,7 +92,7 @@ def token(given: Given) -> None:
 
 def tokens(given: Given) -> None:
     """List an account's API tokens."""
-    from cuelag.services.credentials import list_tokens
+    from cuelag.services.accounts.credentials import list_tokens
 
     items = list_tokens(open_site(), given.name)
     rows = ([item.id, item.label, f"{item.created_at:%Y-%m-%d}"] for item in items)
@@ -101,6 +101,6 @@ def tokens(given: Given) -> None:
 
 def revoke(given: Given) -> None:
     """End one of an account's API tokens."""
-    from cuelag.services.credentials import revoke_token
+    from cuelag.services.accounts.credentials import revoke_token
 
     revoke_token(open_site(), given.name, given.token)

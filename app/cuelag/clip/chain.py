@@ -11,11 +11,11 @@ import numpy as np
 
 from cuelag.arrays import Floats, Ints
 from cuelag.clip.emissions import Anchored, Informed
-from cuelag.clip.lanes import empty_lanes
+from cuelag.clip.kernels.lanes import empty_lanes
+from cuelag.clip.kernels.recursions import make_work
+from cuelag.clip.kernels.sweeps import Record, Target, climb, sweep
 from cuelag.clip.metric import first_metric, fit_metric
-from cuelag.clip.recursions import make_work
 from cuelag.clip.slicing import draw_restart_rate, draw_step_prior
-from cuelag.clip.sweeps import Record, Target, climb, sweep
 from cuelag.clip.track import Observed
 from cuelag.clip.walk import Walk, concentrations, draw_logits, log_probabilities
 

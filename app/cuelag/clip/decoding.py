@@ -3,8 +3,8 @@
 import numpy as np
 
 from cuelag.arrays import Floats, Ints, owners_of
-from cuelag.clip.lanes import WIDTH, load, splat, total
-from cuelag.clip.recursions import Work, backward, forward, make_work
+from cuelag.clip.kernels.lanes import WIDTH, load, splat, total
+from cuelag.clip.kernels.recursions import Work, backward, forward, make_work
 from cuelag.clip.track import Observed, Track
 from cuelag.clip.walk import Walk, chances_of, log_probabilities, transition_matrix
 from cuelag.kernels import kernel

@@ -6,9 +6,9 @@ The metric only sets the sampler's efficiency. Any choice leaves the posterior a
 import numpy as np
 
 from cuelag.arrays import Floats, owners_of
-from cuelag.clip.lanes import empty_lanes
-from cuelag.clip.recursions import backward, forward
-from cuelag.clip.sweeps import Target
+from cuelag.clip.kernels.lanes import empty_lanes
+from cuelag.clip.kernels.recursions import backward, forward
+from cuelag.clip.kernels.sweeps import Target
 from cuelag.clip.walk import chances_of, entry_counts, log_probabilities, transition_matrix
 
 _MAX_DENSE = 200

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cuelag.analysis.diagnostics import MIN_MONITORED_MEAN, Diagnostics, diagnose, has_converged
 from cuelag.arrays import Floats, Ints
 from cuelag.clip.chain import Block, ChainState, Harvest, Round, advance, start_chain
+from cuelag.clip.diagnostics import MIN_MONITORED_MEAN, Diagnostics, diagnose, has_converged
 from cuelag.clip.schedule import make_schedule
 from cuelag.kernels import in_threads
 from cuelag.progress import Progress, silent

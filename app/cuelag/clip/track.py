@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cuelag.arrays import Flags, Floats, Ints, owners_of, ranges
-from cuelag.clip.lanes import WIDTH, empty_lanes
+from cuelag.clip.kernels.lanes import WIDTH, empty_lanes
 from cuelag.kernels import kernel
 
 # Floors on probabilities keep float32 clear of denormal numbers, which are very slow.

@@ -6,9 +6,9 @@ from itertools import combinations, groupby, pairwise
 from typing import Any
 
 from cuelag.analysis.contrasts import Contrast, shift
-from cuelag.analysis.groups import group_label
 from cuelag.analysis.hypotheses import Judgement
 from cuelag.documents import Document
+from cuelag.inference.groups import group_label
 from cuelag.lexicon.model import Lexicon
 from cuelag.results import DocumentResult, Run, Share
 

@@ -1,1 +1,1 @@
-"""Cue phrases: learning them, and finding them in text."""
+"""What a lexicon is, how its cues are found in text, and how it is edited and saved."""

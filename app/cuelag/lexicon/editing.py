@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from statistics import median
 from typing import Any, ClassVar, Literal
 
-from cuelag.analysis.leanings import Leanings
 from cuelag.errors import InputError
 from cuelag.lexicon.formats.listings import without_empty_ideologies
 from cuelag.lexicon.formats.stems import Terms
+from cuelag.lexicon.leanings import Leanings
 from cuelag.lexicon.model import LISTED_WEIGHT, Cue, Lexicon
 
 

@@ -8,12 +8,12 @@ from sqlalchemy import select
 from cuelag.errors import CuelagError
 from cuelag.progress import silent
 from cuelag.readers import ImportSettings, Source
-from cuelag.services.execution import execute_in_turn
-from cuelag.services.imports import import_files
-from cuelag.services.jobs import Job
+from cuelag.services.corpora.imports import import_files
+from cuelag.services.jobs.execution import execute_in_turn
+from cuelag.services.jobs.jobs import Job
+from cuelag.services.lexicons.shipped import SHIPPED, provide
 from cuelag.services.requests import RunRequest
-from cuelag.services.runs import start_run
-from cuelag.services.shipped import SHIPPED, provide
+from cuelag.services.runs.runs import start_run
 from cuelag.services.site import Site
 from cuelag.store import named
 from cuelag.store.tables import CorpusRow, JobRow, RunRow

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import insert, select
 from sqlalchemy.orm import Session
 
-from cuelag.analysis.leanings import Leanings
+from cuelag.lexicon.leanings import Leanings
 from cuelag.lexicon.model import Cue, Lexicon
 from cuelag.store.database import Writing, batches
 from cuelag.store.tables import CueRow, LexiconRow, ReferenceRow

@@ -12,7 +12,7 @@ from cuelag.resources import resource
 from cuelag.services.health import faults
 from cuelag.services.site import Site
 from cuelag.web import api, pages, problems
-from cuelag.web.guard import Guard
+from cuelag.web.access.guard import Guard
 
 PLOTLY_JS = str(files("plotly") / "package_data" / "plotly.min.js")
 

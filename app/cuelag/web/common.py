@@ -10,7 +10,7 @@ from starlette.datastructures import UploadFile
 
 from cuelag.readers import Source
 from cuelag.services.site import Site
-from cuelag.web.audience import audience_of
+from cuelag.web.access.audience import audience_of
 
 
 async def _site(request: Request) -> Site:

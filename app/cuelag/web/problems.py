@@ -13,9 +13,9 @@ from sqlalchemy.exc import DBAPIError, IntegrityError
 from starlette.exceptions import HTTPException
 
 from cuelag.errors import ConflictError, CuelagError, LimitError, NotFoundError, describe
-from cuelag.services.accounts import WrongPasswordError
-from cuelag.services.throttle import ThrottledError
-from cuelag.web.audience import audience_of
+from cuelag.services.accounts.accounts import WrongPasswordError
+from cuelag.services.accounts.throttle import ThrottledError
+from cuelag.web.access.audience import audience_of
 from cuelag.web.rendering import go_to, render
 
 _STATUS = {

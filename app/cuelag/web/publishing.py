@@ -18,11 +18,11 @@ from starlette.types import Message
 from cuelag.errors import CuelagError, InputError
 from cuelag.progress import Progress, silent
 from cuelag.resources import resource
-from cuelag.services.runs import get_run
+from cuelag.services.runs.runs import get_run
 from cuelag.services.site import Site
 from cuelag.web import pages
+from cuelag.web.access.audience import Audience
 from cuelag.web.app import PLOTLY_JS
-from cuelag.web.audience import Audience
 from cuelag.web.rendering import url
 
 _MARKER = ".cuelag-site"

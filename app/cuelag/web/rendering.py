@@ -8,10 +8,10 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from cuelag.analysis.groups import group_label
 from cuelag.analysis.wording import change_span, is_clear, percent, points, span
+from cuelag.inference.groups import group_label
 from cuelag.resources import resource
-from cuelag.web.audience import audience_of
+from cuelag.web.access.audience import audience_of
 from cuelag.web.charts.colours import colours_of
 from cuelag.web.charts.shares import anchor, share_name
 from cuelag.web.marking import pieces

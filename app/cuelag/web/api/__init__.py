@@ -10,9 +10,9 @@ from cuelag.web.api import (
     imports,
     jobs,
     lexicons,
+    links,
     questions,
     runs,
-    shares,
     trees,
 )
 from cuelag.web.problems import Problem
@@ -33,6 +33,6 @@ for part in (
     questions,
     jobs,
     accounts,
-    shares,
+    links,
 ):
     router.include_router(part.router)

@@ -5,12 +5,12 @@ from typing import Any
 from fastapi import APIRouter, Request
 from pydantic import BaseModel
 
-from cuelag.services import accounts, credentials
-from cuelag.services.credentials import NewToken, Token
+from cuelag.services.accounts import accounts, credentials
+from cuelag.services.accounts.credentials import NewToken, Token
+from cuelag.web.access.audience import audience_of, user_of
+from cuelag.web.access.origins import address_of
 from cuelag.web.api.paging import Page
-from cuelag.web.audience import audience_of, user_of
 from cuelag.web.common import TheSite
-from cuelag.web.origins import address_of
 
 router = APIRouter(prefix="/account", tags=["account"])
 

@@ -6,9 +6,9 @@ from fastapi import APIRouter, Body, Query
 from pydantic import BaseModel
 
 from cuelag.readers.epochs import Period
-from cuelag.services import corpora, editing
-from cuelag.services.corpora import Corpus, Filter, StoredDocument
-from cuelag.services.editing import Edited
+from cuelag.services.corpora import corpora, editing
+from cuelag.services.corpora.corpora import Corpus, Filter, StoredDocument
+from cuelag.services.corpora.editing import Edited
 from cuelag.web.api.paging import Page, Paging
 from cuelag.web.common import TheSite
 

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Response, UploadFile
 
-from cuelag.services import archives, exports
-from cuelag.services.exports import MEDIA_TYPES, Export
-from cuelag.services.runs import RunDetail
+from cuelag.services.runs import archives, exports
+from cuelag.services.runs.exports import MEDIA_TYPES, Export
+from cuelag.services.runs.runs import RunDetail
 from cuelag.web.common import TheSite, download, source_of
 
 router = APIRouter(tags=["exports"])

@@ -4,10 +4,10 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body
 
-from cuelag.services import groups, runs, scoring, shifts
-from cuelag.services.groups import Group, Moves, Traces
-from cuelag.services.scoring import Score
-from cuelag.services.shifts import Shifts
+from cuelag.services.runs import groups, runs, scoring, shifts
+from cuelag.services.runs.groups import Group, Moves, Traces
+from cuelag.services.runs.scoring import Score
+from cuelag.services.runs.shifts import Shifts
 from cuelag.web.api.paging import Page, Paging
 from cuelag.web.common import FullTexts, Position, TheSite
 

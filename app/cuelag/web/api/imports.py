@@ -6,11 +6,11 @@ from fastapi import APIRouter, File, Form, Query, UploadFile
 from pydantic import BaseModel
 
 from cuelag.readers import ImportSettings, Preview, Status
-from cuelag.services import corpora, imports, uploads
-from cuelag.services.imports import ReportLine
-from cuelag.services.jobs import Job
+from cuelag.services.corpora import corpora, imports, uploads
+from cuelag.services.corpora.imports import ReportLine
+from cuelag.services.corpora.uploads import Upload
+from cuelag.services.jobs.jobs import Job
 from cuelag.services.requests import parse_json
-from cuelag.services.uploads import Upload
 from cuelag.web.api.paging import Page, Paging
 from cuelag.web.common import TheSite, source_of
 

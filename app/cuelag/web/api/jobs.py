@@ -4,8 +4,8 @@ from typing import Any
 
 from fastapi import APIRouter
 
-from cuelag.services import jobs
-from cuelag.services.jobs import Job
+from cuelag.services.jobs import jobs
+from cuelag.services.jobs.jobs import Job
 from cuelag.web.api.paging import Page, Paging
 from cuelag.web.common import TheSite
 

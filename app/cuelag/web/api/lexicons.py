@@ -6,11 +6,11 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body, Form, Response, UploadFile
 
 from cuelag.lexicon.editing import Change, Edit
-from cuelag.services import contexts, learning, lexicons, versions
-from cuelag.services.contexts import CueInContext
-from cuelag.services.imports import pasted
-from cuelag.services.jobs import Job
-from cuelag.services.lexicons import (
+from cuelag.services.corpora.imports import pasted
+from cuelag.services.jobs.jobs import Job
+from cuelag.services.lexicons import contexts, editing, learning, lexicons
+from cuelag.services.lexicons.contexts import CueInContext
+from cuelag.services.lexicons.lexicons import (
     CueEntry,
     CueOrder,
     FoundCues,
@@ -121,11 +121,11 @@ def get_contexts(site: TheSite, name: str, term: str, corpus: str = "") -> CueIn
 @router.post("/{name}/versions", status_code=201)
 def edit_lexicon(site: TheSite, name: str, body: NewVersion) -> LexiconDetail:
     """Make a new lexicon by removing, adding or relabelling cues."""
-    return versions.edit_lexicon(site, name, body.name, body)
+    return editing.edit_lexicon(site, name, body.name, body)
 
 
 @router.get("/{name}/changes", response_model=Changes)
 def list_changes(site: TheSite, name: str, paging: Paging, against: str = "") -> Any:
     """The cues in which a lexicon differs from another: by default, the one it was edited from."""
-    against, totals, found = versions.list_changes(site, name, against, paging.window)
+    against, totals, found = editing.list_changes(site, name, against, paging.window)
     return paging.page(found, against=against, totals=totals)

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from fastapi import Depends, Query, Request
 from pydantic import BaseModel
 
-from cuelag.services.listing import Listing, Window
+from cuelag.services.paging import Listing, Window
 from cuelag.web.common import Offset
 
 T = TypeVar("T")

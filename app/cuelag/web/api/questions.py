@@ -6,8 +6,8 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field, FiniteFloat
 
 from cuelag.analysis.contrasts import Contrast, Quantity
-from cuelag.services import questions
-from cuelag.services.questions import Hypotheses, Verdicts
+from cuelag.services.runs import questions
+from cuelag.services.runs.questions import Hypotheses, Verdicts
 from cuelag.web.api.paging import Page, Paging
 from cuelag.web.common import TheSite
 

@@ -4,11 +4,11 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query
 
-from cuelag.services import runs, speeches
-from cuelag.services.jobs import Job
+from cuelag.services.jobs.jobs import Job
 from cuelag.services.requests import RunRequest
-from cuelag.services.runs import Proportion, RunDetail, RunSummary
-from cuelag.services.speeches import Path, Speech
+from cuelag.services.runs import runs, speeches
+from cuelag.services.runs.runs import Proportion, RunDetail, RunSummary
+from cuelag.services.runs.speeches import Path, Speech
 from cuelag.web.api.paging import Page, Paging
 from cuelag.web.common import FullTexts, TheSite
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from cuelag.services.trees import read_tree
+from cuelag.services.lexicons.trees import read_tree
 from cuelag.tree import Tree
 
 router = APIRouter(tags=["lexicons"])

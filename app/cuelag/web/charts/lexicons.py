@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, astuple
 
 from cuelag.lexicon.report import Point
-from cuelag.services.lexicons import Similarity
+from cuelag.services.lexicons.lexicons import Similarity
 from cuelag.web.charts.colours import PALETTE
 from cuelag.web.charts.figure import HOVER, Chart, Json, axes, chart, panels, plain
 

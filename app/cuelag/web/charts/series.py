@@ -9,8 +9,8 @@ from itertools import groupby
 import numpy as np
 
 from cuelag.analysis.wording import percent
-from cuelag.services.groups import Traces
-from cuelag.services.speeches import Speech
+from cuelag.services.runs.groups import Traces
+from cuelag.services.runs.speeches import Speech
 from cuelag.tree import Tree
 from cuelag.web.charts.colours import PALETTE
 from cuelag.web.charts.figure import HOVER, Chart, Json, axes, chart, panels, plain, share_axis

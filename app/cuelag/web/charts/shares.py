@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from cuelag.analysis.groups import group_label
 from cuelag.analysis.wording import HasShares, branch_shares, percent, span
+from cuelag.inference.groups import group_label
 from cuelag.results import GroupResult, Share
 from cuelag.tree import Tree
 from cuelag.web.charts.colours import colours_of, ink_on

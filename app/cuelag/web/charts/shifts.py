@@ -1,8 +1,8 @@
 """The change in each share between two groups."""
 
-from cuelag.analysis.groups import group_label
 from cuelag.analysis.wording import change_span, is_clear, points
-from cuelag.services.shifts import Shifts
+from cuelag.inference.groups import group_label
+from cuelag.services.runs.shifts import Shifts
 from cuelag.tree import Tree
 from cuelag.web.charts.figure import GREY, HOVER, Chart, Json, chart, plain, row_axis
 from cuelag.web.charts.shares import share_name

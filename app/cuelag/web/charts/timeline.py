@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cuelag.services.speeches import Path
+from cuelag.services.runs.speeches import Path
 from cuelag.tree import Tree
 from cuelag.web.charts.colours import colours_of
 from cuelag.web.charts.figure import Chart, Json, chart, plain, share_axis

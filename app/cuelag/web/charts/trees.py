@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cuelag.analysis.wording import percent
-from cuelag.services.groups import Group
+from cuelag.services.runs.groups import Group
 from cuelag.tree import Tree
 from cuelag.web.charts.colours import colours_of
 from cuelag.web.charts.figure import GREY, HOVER, Chart, Json, chart, plain

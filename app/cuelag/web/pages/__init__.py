@@ -12,9 +12,9 @@ from cuelag.web.pages import (
     imports,
     jobs,
     lexicons,
+    links,
     questions,
     runs,
-    shares,
     speeches,
     trees,
 )
@@ -34,6 +34,6 @@ for part in (
     questions,
     jobs,
     accounts,
-    shares,
+    links,
 ):
     router.include_router(part.router)

@@ -6,13 +6,13 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
 from cuelag.errors import InputError
-from cuelag.services import accounts, credentials
-from cuelag.services.credentials import NewToken
+from cuelag.services.accounts import accounts, credentials
+from cuelag.services.accounts.credentials import NewToken
 from cuelag.services.site import Site
-from cuelag.web import cookies
-from cuelag.web.audience import audience_of, user_of
+from cuelag.web.access import cookies
+from cuelag.web.access.audience import audience_of, user_of
+from cuelag.web.access.origins import address_of
 from cuelag.web.common import TheSite
-from cuelag.web.origins import address_of
 from cuelag.web.pages.forms import Submitted, Typed, attempt, typed_text
 from cuelag.web.rendering import go_to, render
 

@@ -5,10 +5,10 @@ from typing import cast
 from fastapi import APIRouter, Request, Response
 
 from cuelag.readers.epochs import Period
-from cuelag.services import corpora, editing
-from cuelag.services.corpora import Filter
-from cuelag.services.listing import Window
-from cuelag.services.passages import first_hit
+from cuelag.services.corpora import corpora, editing
+from cuelag.services.corpora.corpora import Filter
+from cuelag.services.paging import Window
+from cuelag.services.runs.passages import first_hit
 from cuelag.services.site import Site
 from cuelag.web.common import TheSite
 from cuelag.web.marking import pieces

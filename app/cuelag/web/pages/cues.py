@@ -2,9 +2,10 @@
 
 from fastapi import APIRouter, Request, Response
 
-from cuelag.analysis.leanings import Leanings
 from cuelag.lexicon.editing import Edit
-from cuelag.services import contexts, corpora, lexicons, versions
+from cuelag.lexicon.leanings import Leanings
+from cuelag.services.corpora import corpora
+from cuelag.services.lexicons import contexts, editing, lexicons
 from cuelag.services.site import Site
 from cuelag.web.common import TheSite
 from cuelag.web.pages.forms import Paged, Submitted, Typed, attempt, typed_text
@@ -48,9 +49,9 @@ def edit(request: Request, site: TheSite, name: str, form: Submitted) -> Respons
     def submit() -> Response:
         remove, *labelled = (typed_text(form, k).splitlines() for k in ("remove", "add", "relabel"))
         wanted = Edit(
-            tuple(filter(None, map(str.strip, remove))), *map(versions.parse_labels, labelled)
+            tuple(filter(None, map(str.strip, remove))), *map(editing.parse_labels, labelled)
         )
-        made = versions.edit_lexicon(site, name, typed_text(form, "name").strip(), wanted)
+        made = editing.edit_lexicon(site, name, typed_text(form, "name").strip(), wanted)
         return go_to("lexicons", made.name, "changes")
 
     return attempt(submit, lambda *why: _edit_form(request, site, name, form, *why))
@@ -60,7 +61,7 @@ def edit(request: Request, site: TheSite, name: str, form: Submitted) -> Respons
 def changes(
     request: Request, site: TheSite, name: str, window: Paged, against: str = ""
 ) -> Response:
-    against, totals, found = versions.list_changes(site, name, against, window)
+    against, totals, found = editing.list_changes(site, name, against, window)
     return render(
         request,
         "lexicons/changes.html",

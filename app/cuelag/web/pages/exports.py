@@ -4,7 +4,7 @@ from fastapi import APIRouter, Request, Response
 from starlette.datastructures import UploadFile
 
 from cuelag.errors import InputError
-from cuelag.services import archives
+from cuelag.services.runs import archives
 from cuelag.web.common import TheSite, source_of
 from cuelag.web.pages.forms import Submitted, Typed, attempt, typed_text
 from cuelag.web.rendering import go_to, render

@@ -8,7 +8,7 @@ from starlette.datastructures import FormData, ImmutableMultiDict
 
 from cuelag.errors import CuelagError
 from cuelag.services.fields import options_of
-from cuelag.services.listing import Window
+from cuelag.services.paging import Window
 from cuelag.services.requests import parse
 from cuelag.settings import Settings
 from cuelag.web.common import Offset

@@ -6,8 +6,8 @@ from fastapi import APIRouter, Request, Response
 
 from cuelag.analysis.wording import finding, shift
 from cuelag.errors import CuelagError
-from cuelag.services import groups, runs, shifts, speeches
-from cuelag.services.listing import Window
+from cuelag.services.paging import Window
+from cuelag.services.runs import groups, runs, shifts, speeches
 from cuelag.services.site import Site
 from cuelag.web.charts.colours import colours_of
 from cuelag.web.charts.series import trace_plots

@@ -3,9 +3,12 @@
 from fastapi import APIRouter, Request, Response
 
 from cuelag.analysis.wording import headline
-from cuelag.services import corpora, jobs, lexicons, runs
+from cuelag.services.corpora import corpora
 from cuelag.services.example import EXAMPLE
-from cuelag.services.listing import Window
+from cuelag.services.jobs import jobs
+from cuelag.services.lexicons import lexicons
+from cuelag.services.paging import Window
+from cuelag.services.runs import runs
 from cuelag.web.charts.shares import ShareCharts
 from cuelag.web.common import TheSite
 from cuelag.web.rendering import render, url

@@ -7,7 +7,7 @@ from starlette.datastructures import UploadFile
 
 from cuelag.errors import InputError, NotFoundError
 from cuelag.readers import SUFFIXES, ImportSettings, Source
-from cuelag.services import corpora, imports, uploads
+from cuelag.services.corpora import corpora, imports, uploads
 from cuelag.services.fields import options_of
 from cuelag.services.site import Site
 from cuelag.text.languages import LANGUAGES

@@ -5,7 +5,8 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request, Response
 
 from cuelag.readers import REFUSED, Status
-from cuelag.services import imports, jobs
+from cuelag.services.corpora import imports
+from cuelag.services.jobs import jobs
 from cuelag.web.common import TheSite
 from cuelag.web.pages.forms import Paged
 from cuelag.web.rendering import go_to, render

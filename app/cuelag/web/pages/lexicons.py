@@ -4,12 +4,14 @@ from fastapi import APIRouter, Request, Response
 from starlette.datastructures import UploadFile
 
 from cuelag.errors import InputError
-from cuelag.services import corpora, learning, lexicons, runs
+from cuelag.services.corpora import corpora
 from cuelag.services.fields import options_of
-from cuelag.services.lexicons import CueOrder
-from cuelag.services.listing import Window
+from cuelag.services.lexicons import learning, lexicons
+from cuelag.services.lexicons.lexicons import CueOrder
+from cuelag.services.lexicons.shipped import SHIPPED
+from cuelag.services.paging import Window
 from cuelag.services.requests import LearnRequest
-from cuelag.services.shipped import SHIPPED
+from cuelag.services.runs import runs
 from cuelag.services.site import Site
 from cuelag.text.languages import LANGUAGES
 from cuelag.web.charts.lexicons import heatmap, selector_curves

@@ -7,8 +7,8 @@ from fastapi import APIRouter, Request, Response
 
 from cuelag.analysis.hypotheses import table_3
 from cuelag.errors import InputError
-from cuelag.services import questions, runs
-from cuelag.services.listing import Window
+from cuelag.services.paging import Window
+from cuelag.services.runs import questions, runs
 from cuelag.services.site import Site
 from cuelag.web.common import TheSite
 from cuelag.web.pages.forms import Paged, Submitted, Typed, attempt, typed_text

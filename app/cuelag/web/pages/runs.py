@@ -4,9 +4,11 @@ from fastapi import APIRouter, Request, Response
 
 from cuelag.analysis.wording import headline, worst_mixing
 from cuelag.errors import NotFoundError
-from cuelag.services import corpora, lexicons, runs
+from cuelag.services.corpora import corpora
 from cuelag.services.fields import options_of
+from cuelag.services.lexicons import lexicons
 from cuelag.services.requests import RunRequest
+from cuelag.services.runs import runs
 from cuelag.services.site import Site
 from cuelag.web.charts.shares import ShareCharts
 from cuelag.web.common import FullTexts, TheSite

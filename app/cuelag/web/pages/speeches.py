@@ -8,14 +8,14 @@ from typing import Any
 
 from fastapi import APIRouter, BackgroundTasks, Request, Response
 
-from cuelag.analysis.groups import group_label
 from cuelag.analysis.wording import finding
+from cuelag.inference.groups import group_label
 from cuelag.results import GroupResult
-from cuelag.services import runs, scoring, speeches
-from cuelag.services.listing import Window
-from cuelag.services.runs import RunDetail
+from cuelag.services.paging import Window
+from cuelag.services.runs import runs, scoring, speeches
+from cuelag.services.runs.runs import RunDetail
+from cuelag.services.runs.speeches import Path
 from cuelag.services.site import Site
-from cuelag.services.speeches import Path
 from cuelag.web.charts.colours import colours_of
 from cuelag.web.charts.series import day_of, over_time
 from cuelag.web.charts.shares import ShareCharts

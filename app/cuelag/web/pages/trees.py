@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Request, Response
 
-from cuelag.services.trees import read_tree
+from cuelag.services.lexicons.trees import read_tree
 from cuelag.web.charts.trees import tree_chart
 from cuelag.web.pages.forms import attempt
 from cuelag.web.rendering import render

@@ -1,0 +1,1 @@
+"""From documents and a lexicon to a run: its groups, summaries, evidence and intervals."""

@@ -1,0 +1,1 @@
+"""From labelled references to a lexicon, with its calibration and report card."""

@@ -1,0 +1,1 @@
+"""Accounts, logins, API tokens and share links."""

@@ -1,0 +1,86 @@
+"""Read-only links, each of which opens one run."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from pydantic import BaseModel, Field
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from cuelag.errors import NotFoundError
+from cuelag.services.accounts.digests import digest_of, new_secret
+from cuelag.services.names import check_label
+from cuelag.services.site import Site
+from cuelag.store import named
+from cuelag.store.tables import RunRow, ShareRow
+
+
+class ShareRequest(BaseModel, extra="forbid"):
+    """What a link is for, and what it shows."""
+
+    label: str = Field("", description="A note on who the link is for.")
+    full_texts: bool = Field(
+        False, description="Show whole texts and all columns, and not only short contexts."
+    )
+
+
+class ShareLink(ShareRequest, from_attributes=True):
+    """A link, without its secret."""
+
+    id: int
+    created_by: str | None
+    created_at: datetime
+
+
+class Opening(NamedTuple):
+    """What a link's secret opens."""
+
+    secret: str
+    run: str
+    full_texts: bool
+
+
+def share_run(site: Site, run: str, wanted: ShareRequest, by: str | None) -> tuple[ShareLink, str]:
+    """A new link and its secret, which is not stored."""
+    secret = new_secret()
+    with site.database.writing() as session:
+        row = ShareRow(
+            run_id=named.get(session, RunRow, run).id,
+            digest=digest_of(secret),
+            label=check_label(wanted.label),
+            full_texts=wanted.full_texts,
+            created_by=by,
+        )
+        session.add(row)
+        session.flush()
+        return ShareLink.model_validate(row), secret
+
+
+def list_shares(site: Site, run: str) -> list[ShareLink]:
+    """A run's links, oldest first."""
+    with site.database.reading() as session:
+        return [ShareLink.model_validate(row) for row in _links(session, run)]
+
+
+def revoke_share(site: Site, run: str, share_id: int) -> None:
+    """Close a link, even to those who have already followed it."""
+    with site.database.writing() as session:
+        if not (row := next((r for r in _links(session, run) if r.id == share_id), None)):
+            raise NotFoundError(f"The run {run!r} has no link {share_id}.")
+        session.delete(row)
+
+
+def openings(site: Site, secrets: Sequence[str]) -> list[Opening]:
+    """What those of these secrets that still hold open, in the order given."""
+    query = select(ShareRow.digest, RunRow.name, ShareRow.full_texts).join(RunRow)
+    asked = {digest_of(secret): secret for secret in secrets}
+    with site.database.reading() as session:
+        rows = session.execute(query.where(ShareRow.digest.in_(asked)))
+        found = {digest: Opening(asked[digest], run, full) for digest, run, full in rows if run}
+    return [found[digest] for digest in asked if digest in found]
+
+
+def _links(session: Session, run: str) -> list[ShareRow]:
+    own = select(ShareRow).filter_by(run_id=named.get(session, RunRow, run).id)
+    return list(session.scalars(own.order_by(ShareRow.id)))

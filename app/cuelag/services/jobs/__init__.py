@@ -1,0 +1,1 @@
+"""Work in the background: starting it, carrying it out, and resuming it."""

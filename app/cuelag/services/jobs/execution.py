@@ -1,0 +1,116 @@
+"""Carrying out a job, in a worker or in a command."""
+
+import logging
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from sqlalchemy import ColumnElement
+from sqlalchemy.exc import IntegrityError
+
+from cuelag.errors import CuelagError
+from cuelag.progress import Progress, silent
+from cuelag.services.corpora.imports import import_job
+from cuelag.services.jobs.jobs import Job, get_job, sweep, tidy
+from cuelag.services.jobs.lease import Lease, LeaseLostError
+from cuelag.services.lexicons.learning import compare_job, learn_job
+from cuelag.services.runs.sampling import infer_job
+from cuelag.services.site import Site
+from cuelag.store import jobs
+from cuelag.store.clock import Now
+from cuelag.store.database import OUTAGES, cause_of
+from cuelag.store.tables import JobRow
+
+HANDLERS: dict[str, Callable[[Lease], None]] = {
+    "import": import_job,
+    "learn": learn_job,
+    "compare": compare_job,
+    "infer": infer_job,
+}
+
+log = logging.getLogger(__name__)
+
+_held: set[Lease] = set()
+
+
+def claim(
+    site: Site,
+    job_id: int | None,
+    conditions: Sequence[ColumnElement[bool]] = (),
+    watcher: Progress = silent,
+) -> Lease | None:
+    """Take a job or, given none, the oldest that meets the conditions."""
+    with site.working() as session:
+        row = jobs.claim(session, job_id, site.config.lease_seconds, *conditions)
+    if row is None:
+        return None
+    log.info("job=%s started: %s %r, attempt %s", row.id, row.kind, row.target, row.attempts)
+    _held.add(lease := Lease(site, row, watcher))
+    return lease
+
+
+def carry_out(lease: Lease) -> None:
+    """Do a job's work, and leave its row saying how that went."""
+    try:
+        with lease.writing() as session:
+            jobs.discard_staged(session, lease.id)
+        HANDLERS[lease.kind](lease)
+        log.info("job=%s succeeded", lease.id)
+    except LeaseLostError:
+        log.info("job=%s stopped: it was cancelled or handed on", lease.id)
+    except BaseException as error:
+        # If even this cannot be written, the lease lapses and the sweeper takes over.
+        with suppress(LeaseLostError, *OUTAGES):
+            lease.abandon(**_aftermath(lease, error))
+        if not isinstance(error, Exception):
+            raise
+    finally:
+        lease.close()
+        _held.discard(lease)
+        with suppress(*OUTAGES), lease.site.working() as session:
+            jobs.discard_checkpoints(session, lease.id)
+
+
+def execute(site: Site, job_id: int, watcher: Progress = silent) -> bool:
+    """Claim a job and carry it out. Returns False if it was not there to be claimed."""
+    if lease := claim(site, job_id, watcher=watcher):
+        carry_out(lease)
+    return lease is not None
+
+
+def execute_in_turn(site: Site, job_id: int, watcher: Progress) -> Job:
+    """Execute a command's job, after any other that is at work on the same target."""
+    sweep(site)
+    while not execute(site, job_id, watcher) and get_job(site, job_id).state == "queued":
+        watcher(0, "Waiting for another job")
+        with site.database.writing() as session:
+            jobs.change(session, JobRow.id == job_id, lease_until=Now() + site.config.lease_seconds)
+        time.sleep(min(0.5, site.config.lease_seconds / 5))
+        sweep(site)
+    tidy(site)
+    return get_job(site, job_id)
+
+
+def hand_back() -> None:
+    """Return this process's jobs to the queue, without counting it against them."""
+    for lease in list(_held):
+        lease.hand_back()
+
+
+def _aftermath(lease: Lease, error: BaseException) -> dict[str, object]:
+    """What a job's row becomes after an error."""
+    if not isinstance(error, Exception):
+        return jobs.ending("cancelled")
+    if isinstance(error, CuelagError):
+        log.info("job=%s failed: %s", lease.id, error)
+        return jobs.ending("failed", str(error))
+    log.error("job=%s failed", lease.id, exc_info=error)
+    if isinstance(error, IntegrityError):
+        return jobs.ending("failed", "Its name was taken, or its input deleted, while the job ran.")
+    if isinstance(error, OUTAGES):
+        if not lease.foreground and lease.attempt < jobs.MAX_ATTEMPTS:
+            return dict(jobs.REQUEUED)
+        return jobs.ending("failed", f"A read or a write failed: {cause_of(error)}")
+    if isinstance(error, MemoryError):
+        return jobs.ending("failed", "The worker ran out of memory.")
+    return jobs.ending("failed", f"A fault in cuelag ({type(error).__name__}); the log has more.")

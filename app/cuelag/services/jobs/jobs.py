@@ -1,0 +1,150 @@
+"""Starting, watching and cancelling jobs."""
+
+import logging
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from cuelag.errors import ConflictError, NotFoundError
+from cuelag.services.paging import EVERYTHING, Listing, Window, listing, moment
+from cuelag.services.site import Site
+from cuelag.store import jobs, uploads
+from cuelag.store.clock import Now
+from cuelag.store.database import take_turns
+from cuelag.store.tables import JobRow
+
+Kind = Literal["import", "learn", "compare", "infer"]
+State = Literal["queued", "running", "succeeded", "failed", "cancelled"]
+
+log = logging.getLogger(__name__)
+
+
+class Job(BaseModel):
+    """Work in the background. `target` names the corpus, lexicon or run that it makes."""
+
+    id: int
+    kind: Kind
+    target: str
+    state: State
+    progress: float
+    stage: str
+    error: str | None
+    outcome: dict[str, int]
+    seconds_left: float | None
+    created_at: datetime
+
+    @property
+    def active(self) -> bool:
+        """Whether the job has yet to end."""
+        return self.state in jobs.ACTIVE
+
+
+def _view(row: JobRow, now: float) -> Job:
+    left = None
+    if row.state == "running" and row.started_at and row.progress > 0.05:
+        left = round((now - row.started_at) * (1 - row.progress) / row.progress)
+    shown = {name: getattr(row, name) for name in Job.model_fields if hasattr(row, name)}
+    return Job.model_validate(shown | {"seconds_left": left, "created_at": moment(row.created_at)})
+
+
+def job_row(session: Session, job_id: int) -> JobRow:
+    """A job's row."""
+    if not (0 < job_id < 2**31 and (row := session.get(JobRow, job_id))):
+        raise NotFoundError(f"There is no job {job_id}.")
+    return row
+
+
+def submit(
+    site: Site, kind: Kind, target: str, prepare: Callable[[Session], dict[str, Any]]
+) -> Job:
+    """Commit a job, then tell the workers. `prepare` checks it, and returns its parameters."""
+    with site.database.writing() as session:
+        take_turns(session, f"{kind} {target}")
+        row = JobRow(kind=kind, target=target, parameters=prepare(session))
+        if site.foreground:
+            row.foreground, row.lease_until = True, Now() + site.config.lease_seconds
+        elif site.config.broker_url:
+            row.published_at = Now()
+        session.add(row)
+    log.info("job=%s queued: %s %r", row.id, kind, target)
+    if site.config.broker_url and not site.foreground:
+        site.publish(row.id)
+    return get_job(site, row.id)
+
+
+def get_job(site: Site, job_id: int) -> Job:
+    """A job as it stands."""
+    with site.database.reading() as session:
+        return _view(job_row(session, job_id), session.scalars(select(Now())).one())
+
+
+def list_jobs(site: Site, window: Window = EVERYTHING) -> Listing[Job]:
+    """The jobs, newest first."""
+    with site.database.reading() as session:
+        query = select(JobRow, Now()).order_by(JobRow.id.desc())
+        return listing(session, query, window, lambda row: _view(*row))
+
+
+def cancel_job(site: Site, job_id: int) -> Job:
+    """Stop a job. Its worker finds out at its next heartbeat, and can write nothing before."""
+    with site.database.writing() as session:
+        row = job_row(session, job_id)
+        active = (JobRow.id == job_id, JobRow.state.in_(jobs.ACTIVE))
+        if jobs.change(session, *active, **jobs.ending("cancelled")):
+            jobs.discard_staged(session, job_id)
+            jobs.discard_checkpoints(session, job_id)
+            log.info("job=%s cancelled", job_id)
+        elif row.state != "cancelled":
+            raise ConflictError(f"Job {job_id} has already ended.")
+    return get_job(site, job_id)
+
+
+def retry_job(site: Site, job_id: int) -> Job:
+    """Start a failed or cancelled job again, as a new one."""
+    old = get_job(site, job_id)
+    if old.state not in ("failed", "cancelled"):
+        raise ConflictError(f"Job {job_id} has neither failed nor been cancelled.")
+    return submit(site, old.kind, old.target, lambda session: job_row(session, job_id).parameters)
+
+
+def delete_job(site: Site, job_id: int) -> None:
+    """Forget a job that has ended, with its import report and any files that it kept."""
+    with site.database.writing() as session:
+        row = job_row(session, job_id)
+        if row.state in jobs.ACTIVE:
+            raise ConflictError(f"Job {job_id} is {row.state}. Cancel it first.")
+        session.delete(row)
+        if (upload := row.parameters.get("upload")) and upload not in uploads.awaited(session):
+            uploads.remove(session, upload)
+
+
+def check_unused(session: Session, key: Literal["corpus_id", "lexicon_id"], row_id: int) -> None:
+    """Refuse to delete what a job is still using."""
+    for row in session.scalars(select(JobRow).where(JobRow.state.in_(jobs.ACTIVE))):
+        if row.parameters.get(key) == row_id:
+            raise ConflictError(
+                f"Job {row.id} ({row.kind} {row.target!r}) uses it. Cancel that first."
+            )
+
+
+def sweep(site: Site) -> list[int]:
+    """Recover the jobs of dead workers. Returns the ids that the workers should hear of."""
+    with site.database.reading() as session:
+        if not jobs.needs_sweeping(session):
+            return []
+    with site.working() as session:
+        lapsed, unheard = jobs.sweep(session)
+    for row in lapsed:
+        log.warning("job=%s lost its worker on attempt %s: %s", row.id, row.attempts, row.state)
+    return unheard
+
+
+def tidy(site: Site) -> None:
+    """Forget files that were uploaded and never imported, and the checkpoints of ended jobs."""
+    with site.working() as session:
+        uploads.expire(session)
+        jobs.discard_checkpoints(session)

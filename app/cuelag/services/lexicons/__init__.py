@@ -1,0 +1,1 @@
+"""Learning, importing, reading and editing lexicons."""

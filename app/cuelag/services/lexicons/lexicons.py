@@ -1,0 +1,243 @@
+"""Stored lexicons: looking at them, and taking them in and out."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from functools import lru_cache
+from typing import Any, Literal
+
+from pydantic import BaseModel
+from sqlalchemy import delete, or_, select
+from sqlalchemy.orm import aliased
+
+from cuelag.documents import Document
+from cuelag.errors import InputError
+from cuelag.lexicon.leanings import Leanings
+from cuelag.lexicon.model import Lexicon
+from cuelag.lexicon.report import Point, ReportCard
+from cuelag.readers import Source
+from cuelag.services.corpora.corpora import refuse_if_run
+from cuelag.services.jobs.jobs import check_unused
+from cuelag.services.lexicons.shipped import SHIPPED, provide
+from cuelag.services.names import check_free
+from cuelag.services.paging import EVERYTHING, Listing, Window, listing, moment
+from cuelag.services.requests import choose_tree
+from cuelag.services.site import Site
+from cuelag.settings import LearnSettings, TextSettings
+from cuelag.store import lexicons, named
+from cuelag.store.database import within
+from cuelag.store.tables import ComparisonRow, CueRow, LexiconRow, RunRow
+from cuelag.tree import Tree
+
+CueOrder = Literal["salience", "weight", "frequency", "phrase"]
+
+
+class LexiconSummary(BaseModel):
+    """A lexicon in a list."""
+
+    name: str
+    language: str
+    cue_count: int
+    provenance: str
+    created_at: datetime
+
+
+class LexiconDetail(LexiconSummary):
+    """A lexicon with its report card. `comparison` is the paper's Figure 2, once it is computed."""
+
+    parent: str | None
+    tree: Tree
+    folded: dict[str, str]
+    learned_with: LearnSettings | None
+    report: ReportCard | None
+    comparison: list[Point] | None
+
+
+class CueEntry(BaseModel):
+    """A cue. `weights` are its effects, each of which counts from the parent's.
+
+    `ideology` is where it is likeliest, and `weight` is the sum of the effects down to there.
+    """
+
+    term: str
+    phrase: str
+    ideology: str
+    weight: float
+    frequency: float
+    weights: dict[str, float]
+
+
+class Similarity(BaseModel):
+    """The cosine of each pair of ideologies' SAGE vectors."""
+
+    ideologies: list[str]
+    cosines: list[list[float]]
+
+
+class FoundCue(BaseModel):
+    """A cue in a text. `lag` counts the words before it; `start` and `end` are characters."""
+
+    term: str
+    lag: int
+    start: int
+    end: int
+    ideology: str
+
+
+class FoundCues(BaseModel):
+    """A text as cues and lags."""
+
+    items: list[FoundCue]
+    final_lag: int
+
+
+def _summary(row: LexiconRow) -> dict[str, Any]:
+    shown = {name: getattr(row, name) for name in ("name", "cue_count", "provenance")}
+    return shown | {
+        "language": row.header["text"]["language"],
+        "created_at": moment(row.created_at),
+    }
+
+
+def list_lexicons(site: Site, window: Window = EVERYTHING) -> Listing[LexiconSummary]:
+    """The lexicons, newest first."""
+    with site.database.reading() as session:
+        query = (
+            select(LexiconRow).where(LexiconRow.name.is_not(None)).order_by(LexiconRow.id.desc())
+        )
+        return listing(session, query, window, lambda row: LexiconSummary(**_summary(row[0])))
+
+
+def lexicon_names(site: Site, window: Window = EVERYTHING) -> list[str]:
+    """The names that can be used, with the shipped lexicon's whether or not it is stored yet."""
+    stored = [lexicon.name for lexicon in list_lexicons(site, window).items]
+    return list(dict.fromkeys([*stored, SHIPPED]))
+
+
+def get_lexicon(site: Site, name: str) -> LexiconDetail:
+    """A lexicon, without its cues."""
+    provide(site, name)
+    with site.database.reading() as session:
+        row = named.get(session, LexiconRow, name)
+        parent = aliased(LexiconRow)
+        outline = lexicons.outline(row)
+        return LexiconDetail(
+            **_summary(row),
+            parent=session.scalar(select(parent.name).where(parent.id == row.parent_id)),
+            tree=outline.tree,
+            folded=dict(outline.folded),
+            learned_with=outline.learned_with,
+            report=outline.report,
+            comparison=session.scalar(select(ComparisonRow.points).filter_by(lexicon_id=row.id)),
+        )
+
+
+@lru_cache(maxsize=4)
+def whole_lexicon(site: Site, lexicon_id: int) -> Lexicon:
+    """A lexicon never changes, and its id is never reused, so it can be kept."""
+    with site.database.reading() as session:
+        return lexicons.load(session, session.get_one(LexiconRow, lexicon_id))
+
+
+def load_lexicon(site: Site, name: str) -> Lexicon:
+    """The whole lexicon of that name."""
+    provide(site, name)
+    with site.database.reading() as session:
+        lexicon_id = named.get(session, LexiconRow, name).id
+    return whole_lexicon(site, lexicon_id)
+
+
+def list_cues(
+    site: Site,
+    name: str,
+    search: str = "",
+    ideology: str = "",
+    order: CueOrder = "salience",
+    window: Window = EVERYTHING,
+) -> Listing[CueEntry]:
+    """A lexicon's cues. Salience puts first those that are both strong and common."""
+    provide(site, name)
+    with site.database.reading() as session:
+        row = named.get(session, LexiconRow, name)
+        query = select(CueRow).filter_by(lexicon_id=row.id)
+        if words := search.replace("\0", "").strip():
+            columns = (CueRow.phrase, CueRow.term)
+            query = query.where(or_(*(c.icontains(words, autoescape=True) for c in columns)))
+        if ideology:
+            tree = lexicons.outline(row).tree
+            query = query.filter_by(ideology=tree.names[tree.index(ideology)])
+        first = CueRow.phrase if order == "phrase" else getattr(CueRow, order).desc()
+        query = query.order_by(first, CueRow.position.desc())
+        return listing(
+            session, query, window, lambda r: CueEntry.model_validate(r[0], from_attributes=True)
+        )
+
+
+def similarity(site: Site, name: str) -> Similarity:
+    """How alike the ideologies' vectors are."""
+    lexicon = load_lexicon(site, name)
+    cosines = lexicon.similarity().round(4).tolist()
+    return Similarity(ideologies=list(lexicon.tree.names[1:]), cosines=cosines)
+
+
+def save_lexicon(
+    site: Site, name: str, lexicon: Lexicon, references: Sequence[int] = (), **columns: Any
+) -> LexiconDetail:
+    """Store a lexicon, in one transaction."""
+    with site.database.writing() as session:
+        check_free(session, LexiconRow, name, "learn")
+        lexicons.stage(within(session), lexicon, references, name=name, **columns)
+    return get_lexicon(site, name)
+
+
+def import_lexicon(
+    site: Site, name: str, source: Source, tree: str | None = None, language: str | None = None
+) -> LexiconDetail:
+    """Read a lexicon from a file. Its provenance reports any cues that can never match."""
+    from cuelag.lexicon.formats import read_lexicon
+
+    text = TextSettings(language) if language else None
+    lexicon, notes = read_lexicon(source, choose_tree(tree) if tree else None, text)
+    provenance = " ".join([f"Imported from {source.name.replace(chr(0), '')}.", *notes])
+    return save_lexicon(site, name, lexicon, provenance=provenance)
+
+
+def export_lexicon(site: Site, name: str) -> Iterator[str]:
+    """A lexicon as CSV that can be imported again with nothing lost."""
+    from cuelag.lexicon.formats import write_lexicon
+
+    return write_lexicon(load_lexicon(site, name))
+
+
+def delete_lexicon(site: Site, name: str) -> None:
+    """Delete a lexicon that no run uses."""
+    with site.database.writing() as session:
+        row = named.get(session, LexiconRow, name)
+        check_unused(session, "lexicon_id", row.id)
+        refuse_if_run(
+            session, select(RunRow.name).filter_by(lexicon_id=row.id), f"lexicon {name!r}"
+        )
+        session.execute(delete(LexiconRow).filter_by(id=row.id))
+
+
+def only_one(texts: Sequence[Document]) -> Document:
+    """The document of a file that must hold just one."""
+    if len(texts) != 1:
+        raise InputError(f"That holds {len(texts):,} documents. Give one text at a time.")
+    return texts[0]
+
+
+def cues_in(site: Site, name: str, texts: Sequence[Document]) -> FoundCues:
+    """One document as the cues and lags of a lexicon."""
+    from cuelag.inference.infer import find_cues
+
+    lexicon = load_lexicon(site, name)
+    (found,) = find_cues([only_one(texts)], lexicon)
+    leanings = Leanings(lexicon.tree, lexicon.folded)
+    rows = zip(*(a.tolist() for a in (found.cue, found.lag, found.start, found.end)), strict=True)
+    items = [
+        FoundCue(term=cue.term, lag=lag, start=start, end=end, ideology=ideology)
+        for index, lag, start, end in rows
+        for cue in [lexicon.cues[index]]
+        for ideology, _ in [leanings.of(cue.weights)]
+    ]
+    return FoundCues(items=items, final_lag=found.final_lag)

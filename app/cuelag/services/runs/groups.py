@@ -1,0 +1,183 @@
+"""What lies behind a group's shares: its cues, its passages, its walk and its chains."""
+
+import numpy as np
+from pydantic import BaseModel
+
+from cuelag.errors import InputError
+from cuelag.inference import evidence
+from cuelag.lexicon.leanings import Leanings
+from cuelag.results import GroupResult, Scope, Share
+from cuelag.services.paging import EVERYTHING, Listing, Window, listing
+from cuelag.services.runs.passages import Passage, passages_of
+from cuelag.services.site import Site
+from cuelag.store import lexicons, named, runs
+from cuelag.store.tables import GroupRow, RunRow
+
+_CUES_SHOWN = 12
+_MOVES_SHOWN = 15
+_TRACE_POINTS = 250
+
+
+class UsedCue(BaseModel):
+    """A cue in a group. `share` is the part of the ideology's share that its uses hold."""
+
+    term: str
+    phrase: str
+    uses: int
+    share: float
+
+
+class Reasons(BaseModel):
+    """The cues and passages that contribute most to one share."""
+
+    share: Share
+    cues: list[UsedCue]
+    passages: list[Passage]
+
+
+class Group(BaseModel):
+    """A group and its evidence.
+
+    `walk` gives, from each state, the chance of each next one. A restart begins at the root.
+    """
+
+    position: int
+    key: dict[str, str]
+    document_count: int
+    cue_count: int
+    word_count: int
+    converged: bool
+    shares: tuple[Share, ...]
+    reasons: list[Reasons]
+    walk: dict[str, dict[str, float]]
+
+
+class Trace(BaseModel):
+    """The sampler's own draws of a share, thinned, with a list for each chain."""
+
+    share: Share
+    chains: list[list[float]]
+
+
+class Traces(BaseModel):
+    """A group's chains. `every` says how many draws each point stands for."""
+
+    key: dict[str, str]
+    converged: bool
+    sweeps: int
+    every: int
+    items: list[Trace]
+
+
+class MovedCue(BaseModel):
+    """A cue that spends most of its time in a state where the lexicon does not list it."""
+
+    term: str
+    phrase: str
+    uses: int
+    listed: str
+    moved_to: str
+    probability: float
+
+
+class Moves(BaseModel):
+    """How many of a group's distinct cues moved, and the commonest of those."""
+
+    key: dict[str, str]
+    converged: bool
+    used: int
+    moved: int
+    cues: list[MovedCue]
+
+
+def share_of(group: GroupResult, ideology: str, scope: Scope) -> Share:
+    """One of a group's shares."""
+    return next(s for s in group.shares if (s.ideology, s.scope) == (ideology, scope))
+
+
+def get_group(site: Site, run: str, position: int, full_texts: bool = True) -> Group:
+    """The group at that position in a run."""
+    with site.database.reading() as session:
+        row = named.get(session, RunRow, run)
+        states, group = runs.outline(session, row).states, runs.group_at(session, row, position)
+        reasons, found = [], group.evidence
+        if found:
+            facets, passages = (
+                evidence.facets_of(states),
+                passages_of(session, row.id, found, full_texts),
+            )
+            pulls = [evidence.pulls(found, facet.members) for facet in facets]
+            tops = [evidence.leading(pull, _CUES_SHOWN) for _, pull in pulls]
+            wanted = found["cue"][[at for top in tops for at in top]].tolist()
+            names = lexicons.cues_at(session, row.lexicon_id, wanted)
+            for number, (facet, (time, _), top) in enumerate(zip(facets, pulls, tops, strict=True)):
+                cues = [
+                    UsedCue(term=c.term, phrase=c.phrase, uses=found["uses"][at], share=time[at])
+                    for at in top
+                    for c in [names[found["cue"][at]]]
+                ]
+                share = share_of(group, facet.ideology, facet.scope)
+                own = [passage for shown_for, passage in passages if shown_for == number]
+                reasons.append(Reasons(share=share, cues=cues, passages=own))
+    moves = group.draws["transitions"].astype(float).round(5).tolist() if group.draws else []
+    walk = {
+        name: dict(zip(states.names, chances, strict=True))
+        for name, chances in zip(states.names, moves, strict=False)
+    }
+    shown = {name: getattr(group, name) for name in Group.model_fields if hasattr(group, name)}
+    return Group(**shown, position=position, reasons=reasons, walk=walk)
+
+
+def get_traces(site: Site, run: str, position: int) -> Traces:
+    """The chains of each share of a group, for trace plots."""
+    with site.database.reading() as session:
+        row = named.get(session, RunRow, run)
+        states, group = runs.outline(session, row).states, runs.group_at(session, row, position)
+    raw = group.draws.get("raw", np.zeros((0, 0, 0), np.float32))
+    every = max(-(-raw.shape[1] // _TRACE_POINTS), 1)
+    items = [
+        Trace(
+            share=share_of(group, facet.ideology, facet.scope),
+            chains=(raw[:, ::every] @ facet.members.astype(float)).round(4).tolist(),
+        )
+        for facet in (evidence.facets_of(states) if group.cue_count else ())
+    ]
+    about = {"key": dict(group.key), "converged": group.converged, "sweeps": group.sweeps}
+    return Traces.model_validate(about | {"every": every, "items": items})
+
+
+def moved_cues(site: Site, run: str, window: Window = EVERYTHING) -> Listing[Moves]:
+    """For each group, the cues that `paper` emissions took from their ideology."""
+    with site.database.reading() as session:
+        row = named.get(session, RunRow, run)
+        outline = runs.outline(session, row)
+        if outline.settings.emissions != "paper":
+            raise InputError(
+                f"The run {run!r} has anchored emissions, which keep every cue where the lexicon "
+                "put it. Only `paper` emissions move cues."
+            )
+
+        leanings = Leanings(outline.tree, outline.folded)
+
+        def view(stored: GroupRow) -> Moves:
+            group = runs.group_of(stored, draws=True)
+            found, cues = group.evidence, []
+            moved = found["uses"] * found["moved"] if found else np.zeros(0)
+            top = evidence.leading(moved, _MOVES_SHOWN)
+            names = lexicons.cues_at(session, row.lexicon_id, [int(found["cue"][at]) for at in top])
+            for at in top:
+                cue, chances = names[found["cue"][at]], found["probability"][at]
+                cues.append(
+                    MovedCue(
+                        term=cue.term,
+                        phrase=cue.phrase,
+                        uses=found["uses"][at],
+                        listed=leanings.of(cue.weights).ideology,
+                        moved_to=outline.states.names[chances.argmax()],
+                        probability=chances.max(),
+                    )
+                )
+            sizes = {"used": len(moved), "moved": int((moved > 0).sum())}
+            return Moves(key=dict(group.key), converged=group.converged, cues=cues, **sizes)
+
+        return listing(session, runs.group_rows(row.id), window, lambda found: view(found[0]))

@@ -1,0 +1,125 @@
+"""Contrasts and hypotheses."""
+
+import re
+from collections import Counter
+from datetime import datetime
+
+from pydantic import BaseModel
+from sqlalchemy import select
+
+from cuelag.analysis.contrasts import Contrast, Quantity, Where, contrast, matches
+from cuelag.analysis.hypotheses import Judgement, judge, parse_hypotheses, table_3
+from cuelag.errors import InputError
+from cuelag.inference.groups import group_label
+from cuelag.services.names import check_free
+from cuelag.services.paging import EVERYTHING, Listing, Window, listing, moment
+from cuelag.services.runs.runs import group_keys
+from cuelag.services.site import Site
+from cuelag.store import named, runs
+from cuelag.store.tables import HypothesesRow, RunRow
+
+
+class Hypotheses(BaseModel):
+    """A file of hypotheses, and when it was registered."""
+
+    name: str
+    source: str
+    created_at: datetime
+
+
+class Verdicts(BaseModel):
+    """A run's verdicts. `preregistered` means that the hypotheses are older than the run."""
+
+    hypotheses: str
+    run: str
+    preregistered: bool
+    converged: bool
+    totals: dict[str, int]
+    items: list[Judgement]
+
+
+def parse_groups(typed: str) -> dict[str, tuple[str, ...]]:
+    """Groups as people type them: `speaker=Lincoln, epoch=1858|1860`."""
+    chosen = {}
+    for pair in filter(str.strip, re.split(r",(?=[^,=]*=)", typed)):
+        column, equals, values = pair.partition("=")
+        if not equals:
+            raise InputError(f"Write groups as speaker=Lincoln, epoch=1860, not as {typed!r}.")
+        chosen[column.strip()] = tuple(value.strip() for value in values.split("|"))
+    return chosen
+
+
+def find_group(site: Site, run: str, where: Where) -> int:
+    """The position of the one group of a run that `where` chooses."""
+    keys = group_keys(site, run).items
+    found = [position for position, key in enumerate(keys) if matches(key, where)]
+    if len(found) != 1:
+        listed = "; ".join(map(group_label, [keys[at] for at in found[:6]] or keys[:6]))
+        raise InputError(f"That chooses {len(found):,} groups, and not one. Some are: {listed}.")
+    return found[0]
+
+
+def parse_rival(typed: str) -> float | str:
+    """A threshold, typed as 0.05 or 5%, or else a share."""
+    if number := re.fullmatch(r"(-?(?:[0-9]{1,9}\.?|[0-9]{0,9}\.[0-9]+))\s*(%?)", typed.strip()):
+        return float(number[1]) / (100 if number[2] else 1)
+    return typed.strip()
+
+
+def compare(site: Site, run: str, first: Quantity, second: Quantity | float) -> Contrast:
+    """The difference between two quantities of a run, or between one and a number."""
+    with site.database.reading() as session:
+        return contrast(runs.for_contrasts(session, named.get(session, RunRow, run)), first, second)
+
+
+def _view(row: HypothesesRow) -> Hypotheses:
+    return Hypotheses(name=row.name, source=row.source, created_at=moment(row.created_at))
+
+
+def register_hypotheses(site: Site, name: str, source: str | None = None) -> Hypotheses:
+    """Store hypotheses with the time, so that it can be seen whether they came before a run.
+
+    With no `source`, they are the paper's Table 3.
+    """
+    source = table_3() if source is None else source
+    if "\0" in source:
+        raise InputError("The hypotheses hold a NUL character.")
+    parse_hypotheses(source)
+    with site.database.writing() as session:
+        check_free(session, HypothesesRow, name)
+        session.add(HypothesesRow(name=name, source=source))
+    return get_hypotheses(site, name)
+
+
+def get_hypotheses(site: Site, name: str) -> Hypotheses:
+    """The hypotheses of that name."""
+    with site.database.reading() as session:
+        return _view(named.get(session, HypothesesRow, name))
+
+
+def list_hypotheses(site: Site, window: Window = EVERYTHING) -> Listing[Hypotheses]:
+    """The registered hypotheses, newest first."""
+    with site.database.reading() as session:
+        query = select(HypothesesRow).order_by(HypothesesRow.id.desc())
+        return listing(session, query, window, lambda row: _view(row[0]))
+
+
+def delete_hypotheses(site: Site, name: str) -> None:
+    """Delete a set of hypotheses."""
+    with site.database.writing() as session:
+        session.delete(named.get(session, HypothesesRow, name))
+
+
+def verdicts(site: Site, name: str, run: str) -> Verdicts:
+    """Judge each statement against a run."""
+    with site.database.reading() as session:
+        stated, row = named.get(session, HypothesesRow, name), named.get(session, RunRow, run)
+        items = judge(runs.for_contrasts(session, row), parse_hypotheses(stated.source))
+    return Verdicts(
+        hypotheses=name,
+        run=run,
+        preregistered=stated.created_at < row.created_at,
+        converged=row.converged,
+        totals=Counter(item.verdict for item in items),
+        items=items,
+    )

@@ -1,0 +1,101 @@
+"""Two groups side by side: the shift in each ideology, and the cues that drove it."""
+
+from pydantic import BaseModel
+
+from cuelag.analysis.contrasts import Contrast, shift
+from cuelag.errors import InputError
+from cuelag.inference import evidence
+from cuelag.inference.groups import group_label
+from cuelag.results import Scope
+from cuelag.services.site import Site
+from cuelag.store import lexicons, named, runs
+from cuelag.store.tables import RunRow
+
+_DRIVERS = 8
+
+
+class Driver(BaseModel):
+    """A cue's uses in each group, and the change in its part of the ideology's share."""
+
+    term: str
+    phrase: str
+    uses_before: int
+    uses_after: int
+    change: float
+
+
+class Shift(BaseModel):
+    """One ideology. In `contrast`, `first` is its share after, and `second` its share before."""
+
+    ideology: str
+    scope: Scope
+    contrast: Contrast
+    rose: list[Driver]
+    fell: list[Driver]
+
+
+class Side(BaseModel):
+    """One of the two groups."""
+
+    position: int
+    key: dict[str, str]
+    document_count: int
+    word_count: int
+
+
+class Shifts(BaseModel):
+    """The change from one group to another."""
+
+    before: Side
+    after: Side
+    converged: bool
+    items: list[Shift]
+
+
+def compare_groups(site: Site, run: str, before: int, after: int) -> Shifts:
+    """Compare the groups at two positions of a run."""
+    if before == after:
+        raise InputError("Choose two different groups.")
+    with site.database.reading() as session:
+        row = named.get(session, RunRow, run)
+        pair = [runs.group_at(session, row, position) for position in (before, after)]
+        for group in pair:
+            if not group.cue_count:
+                raise InputError(f"No cue occurs in {group_label(group.key)}, so it has no shares.")
+        outline = runs.outline(session, row)
+        old, new = evidence.aligned(pair[0].evidence, pair[1].evidence)
+        facets, changes, ranked = evidence.facets_of(outline.states), [], []
+        for facet in facets:
+            (was, pulled), (now, pulls) = (evidence.pulls(e, facet.members) for e in (old, new))
+            changes.append(now - was)
+            # A cue's time can also change with its neighbours; a driver's own rate must change.
+            rates = new["uses"] / pair[1].word_count - old["uses"] / pair[0].word_count
+            moved = (pulls - pulled) * ((pulls - pulled) * rates > 0)
+            ranked.append([evidence.leading(sign * moved, _DRIVERS) for sign in (1, -1)])
+        wanted = old["cue"][[at for lists in ranked for top in lists for at in top]]
+        names = lexicons.cues_at(session, row.lexicon_id, wanted.tolist())
+    items = []
+    for facet, change, lists in zip(facets, changes, ranked, strict=True):
+        rose, fell = (
+            [
+                Driver(
+                    term=names[old["cue"][at]].term,
+                    phrase=names[old["cue"][at]].phrase,
+                    uses_before=old["uses"][at],
+                    uses_after=new["uses"][at],
+                    change=change[at],
+                )
+                for at in top
+            ]
+            for top in lists
+        )
+        share = facet.ideology + (":own" if facet.scope == "own" else "")
+        found = shift(outline, share, *pair)
+        items.append(
+            Shift(ideology=facet.ideology, scope=facet.scope, contrast=found, rose=rose, fell=fell)
+        )
+    first, second = (
+        Side(position=at, key=dict(g.key), document_count=g.document_count, word_count=g.word_count)
+        for at, g in zip((before, after), pair, strict=True)
+    )
+    return Shifts(before=first, after=second, converged=all(g.converged for g in pair), items=items)

@@ -1,0 +1,135 @@
+import io
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from cuelag.archive import read_archive, write_archive
+from cuelag.archive.reproduce import reproduce
+from cuelag.errors import ConflictError, InputError
+from cuelag.readers import Source
+from cuelag.services.config import Config
+from cuelag.services.corpora import corpora
+from cuelag.services.lexicons import lexicons
+from cuelag.services.runs import archives, runs, speeches
+from cuelag.services.site import Site
+from support import steps, texts
+
+
+@pytest.fixture(scope="module")
+def origin(tmp_path_factory, learned):
+    site = Site(Config(home=tmp_path_factory.mktemp("origin")))
+    steps.import_documents(site, "talks", texts.campaign())
+    lexicons.save_lexicon(site, "words", learned, provenance="Invented.")
+    steps.make_run(site)
+    steps.make_run(site, "paper", emissions="paper", max_sweeps=400, chains=1)
+    steps.make_run(site, "by epoch", by=("epoch",))
+    return site
+
+
+def packed(site, name="first", texts=False):
+    return b"".join(archives.archive_run(site, name, texts))
+
+
+def opened(content):
+    return read_archive(Source.of("a.zip", content))
+
+
+@pytest.mark.parametrize(
+    ("name", "with_texts"), [("first", False), ("first", True), ("paper", False)]
+)
+def test_an_archive_reproduces_exactly(origin, name, with_texts):
+    found = reproduce(opened(packed(origin, name, with_texts)))
+    assert (found.verdict, found.from_texts) == ("exact", with_texts)
+
+
+def test_another_seed_passes_only_as_another_platform_and_other_weights_never(origin):
+    archive = opened(packed(origin))
+    reseeded = replace(archive.run, settings=replace(archive.run.settings, seed=9))
+    elsewhere = replace(archive, run=replace(reseeded, versions={}))
+    assert reproduce(replace(archive, run=reseeded)).verdict == "different"
+    assert reproduce(elsewhere).verdict == "within Monte Carlo error"
+    weak = [
+        replace(c, weights={k: v / 3 for k, v in c.weights.items()}) for c in archive.lexicon.cues
+    ]
+    assert (
+        reproduce(replace(elsewhere, lexicon=replace(archive.lexicon, cues=tuple(weak)))).verdict
+        == "different"
+    )
+
+
+def test_by_default_it_holds_no_text_and_no_other_column(origin):
+    def everything(with_texts):
+        with zipfile.ZipFile(io.BytesIO(packed(origin, "by epoch", with_texts))) as archive:
+            return b"".join(map(archive.read, archive.namelist()))
+
+    for private in (texts.campaign()[0].text[:60].encode(), b"2008-02-10", b'"Blue"'):
+        assert private in everything(True)
+        assert private not in everything(False)
+
+
+@pytest.mark.parametrize("with_texts", [False, True])
+def test_it_moves_to_another_server(origin, site, with_texts):
+    source = Source.of("a.zip", packed(origin, texts=with_texts))
+    archives.import_archive(site, source)
+    assert runs.proportions(site, "first") == runs.proportions(origin, "first")
+    assert lexicons.load_lexicon(site, "first") == lexicons.load_lexicon(origin, "words")
+    (_, path, copy), (_, same_path, original) = (
+        speeches.get_speech(s, "first", 7) for s in (site, origin)
+    )
+    assert path == same_path
+    assert all(copy.text[s.start : s.end] == original.text[s.start : s.end] for s in path.items)
+    assert corpora.get_corpus(site, "first").document_count == 18 * with_texts
+    assert reproduce(opened(packed(site))).verdict == "exact"
+    with pytest.raises(ConflictError, match="already a run"):
+        archives.import_archive(site, source)
+    if not with_texts:
+        with pytest.raises(InputError, match="did not hold its texts"):
+            packed(site, texts=True)
+
+
+def rewritten(content, name, change):
+    with (
+        zipfile.ZipFile(io.BytesIO(content)) as old,
+        zipfile.ZipFile(out := io.BytesIO(), "w") as new,
+    ):
+        for member in old.namelist():
+            if (
+                data := change(old.read(member)) if member == name else old.read(member)
+            ) is not None:
+                new.writestr(member, data)
+    return out.getvalue()
+
+
+def test_a_damaged_archive_is_refused_with_the_cause(origin):
+    content = packed(origin)
+    archive = opened(content)
+    first = archive.run.documents[0]
+    stray = replace(first, cues=replace(first.cues, cue=first.cues.cue + np.int32(10**6)))
+    forged = replace(
+        archive, run=replace(archive.run, documents=(stray, *archive.run.documents[1:]))
+    )
+    for damaged, cause in [
+        (content[: len(content) // 2], "not a zip"),
+        (
+            rewritten(content, "lexicon.csv", lambda data: data + b"\n"),
+            "lexicon.csv fails its checksum",
+        ),
+        (
+            rewritten(
+                content, "manifest.json", lambda data: data.replace(b'"seed": 1', b'"seed": 2')
+            ),
+            "manifest",
+        ),
+        (
+            rewritten(
+                content, "manifest.json", lambda data: data.replace(b'"format": 1', b'"format": 2')
+            ),
+            "Upgrade",
+        ),
+        (rewritten(content, "cues.npz", lambda _: None), "cues.npz"),
+        (b"".join(write_archive(forged)), "the array cue is wrong"),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            opened(damaged)

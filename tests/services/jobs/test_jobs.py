@@ -1,0 +1,126 @@
+"""The protocol that makes a job end once, with workers played by this process."""
+
+import pytest
+from sqlalchemy import func, select, update
+from sqlalchemy.exc import OperationalError
+
+from cuelag import Document
+from cuelag.errors import ConflictError, InputError
+from cuelag.services.corpora import corpora
+from cuelag.services.jobs import jobs
+from cuelag.services.jobs.execution import execute, hand_back
+from cuelag.services.jobs.lease import Lease, LeaseLostError
+from cuelag.services.lexicons import lexicons
+from cuelag.services.runs import runs
+from cuelag.store import jobs as rows
+from cuelag.store import runs as stored_runs
+from cuelag.store.tables import Base, JobRow, RunRow
+from support import steps
+
+
+def claim_and_die(site, job):
+    with site.database.writing() as session:
+        row = rows.claim(session, job.id, 30)
+        session.execute(update(JobRow).values(lease_until=0))
+    return row
+
+
+def run_rows(site):
+    with site.database.reading() as session:
+        return session.scalar(select(func.count()).select_from(RunRow))
+
+
+def test_a_duplicate_message_does_nothing(stocked):
+    job = steps.start_run(stocked)
+    again = []
+    assert execute(stocked, job.id, lambda *_: again.append(execute(stocked, job.id)))
+    assert set(again) == {False}
+    assert not execute(stocked, job.id)
+    assert run_rows(stocked) == 1
+
+
+@pytest.mark.parametrize("stage", ["Sampling", "Saving"])
+def test_cancel_keeps_nothing_and_retry_starts_afresh(stocked, stage):
+    job = steps.start_run(stocked)
+    execute(
+        stocked, job.id, lambda _, now: now.startswith(stage) and jobs.cancel_job(stocked, job.id)
+    )
+    assert (jobs.get_job(stocked, job.id).state, run_rows(stocked)) == ("cancelled", 0)
+    assert steps.finish(stocked, jobs.retry_job(stocked, job.id)).state == "succeeded"
+
+
+def test_a_worker_that_was_given_up_for_dead_can_write_nothing(stocked):
+    job = steps.start_run(stocked)
+    frozen = claim_and_die(stocked, job)
+    assert jobs.sweep(stocked) == [job.id]
+    assert steps.finish(stocked, job).state == "succeeded"
+    with pytest.raises(LeaseLostError), Lease(stocked, frozen).finishing():
+        pass
+
+
+def test_a_job_that_keeps_killing_its_worker_fails_with_a_reason(stocked):
+    job = steps.start_run(stocked)
+    for _ in range(rows.MAX_ATTEMPTS):
+        claim_and_die(stocked, job)
+        jobs.sweep(stocked)
+    assert "worker died 5 times" in jobs.get_job(stocked, job.id).error
+
+
+def test_a_job_that_is_handed_back_waits_for_the_next_worker(stocked):
+    job = steps.start_run(stocked)
+    for _ in range(rows.MAX_ATTEMPTS + 1):
+        execute(stocked, job.id, lambda *_: hand_back())
+        assert jobs.get_job(stocked, job.id).state == "queued"
+    assert steps.finish(stocked, job).state == "succeeded"
+
+
+def test_a_failed_write_leaves_nothing_half_stored(stocked, monkeypatch):
+    def disk_full(*_):
+        raise OperationalError("INSERT", None, OSError("disk full"))
+
+    monkeypatch.setattr(stored_runs, "_speech_row", disk_full)
+    job = steps.start_run(stocked)
+    assert [steps.finish(stocked, job).state for _ in range(5)] == [*["queued"] * 4, "failed"]
+    assert "disk full" in jobs.get_job(stocked, job.id).error
+    assert run_rows(stocked) == 0
+
+
+def test_a_run_without_cues_fails_with_the_cause(stocked):
+    steps.import_documents(stocked, "quiet", [Document("a", "Nothing here.")])
+    job = steps.finish(stocked, steps.start_run(stocked, corpus="quiet", by=()))
+    assert "None of the lexicon's 13 cues occurs" in job.error
+    assert run_rows(stocked) == 0
+
+
+def test_mistakes_are_refused_before_a_job_starts(stocked):
+    steps.start_run(stocked)
+    with pytest.raises(ConflictError, match="already making a run"):
+        steps.start_run(stocked)
+    with pytest.raises(InputError, match="no column 'party'"):
+        steps.start_run(stocked, "second", by=("party",))
+    corpora.create_corpus(stocked, "french", "fr")
+    steps.import_documents(stocked, "french", [Document("a", "Bonjour.")])
+    with pytest.raises(InputError, match=r"language 'en'.* 'fr'"):
+        steps.start_run(stocked, "second", corpus="french", by=())
+
+
+def test_everything_can_be_deleted_but_not_under_a_run(stocked):
+    steps.make_run(stocked)
+    for delete in (
+        lambda: corpora.delete_document(stocked, "talks", 0),
+        lambda: corpora.delete_corpus(stocked, "talks"),
+        lambda: lexicons.delete_lexicon(stocked, "words"),
+    ):
+        with pytest.raises(ConflictError, match="run 'first'"):
+            delete()
+    runs.delete_run(stocked, "first")
+    corpora.delete_document(stocked, "talks", 0)
+    assert corpora.get_corpus(stocked, "talks").document_count == 17
+    corpora.delete_corpus(stocked, "talks")
+    lexicons.delete_lexicon(stocked, "words")
+    for job in jobs.list_jobs(stocked).items:
+        jobs.delete_job(stocked, job.id)
+    with stocked.database.reading() as session:
+        assert [
+            t.name for t in Base.metadata.sorted_tables if session.execute(select(t)).first()
+        ] == []

@@ -1,0 +1,71 @@
+"""Edits make new versions, of a lexicon or of a document."""
+
+import pytest
+
+from cuelag import Tree
+from cuelag.errors import InputError
+from cuelag.lexicon.editing import Edit, apply_edit
+from cuelag.lexicon.leanings import Leanings
+from support import steps, texts
+
+WORDS = "/api/v1/lexicons/words"
+
+
+def test_an_edit_makes_a_new_lexicon_and_leaves_the_old(client, stocked):
+    before = client.get(f"{WORDS}/export").text
+    edit = {
+        "remove": ["Tax Relief"],
+        "add": {"town halls": "left"},
+        "relabel": {"civil rights": "right"},
+    }
+    assert client.post(f"{WORDS}/versions", json=edit | {"name": "new"}).json()["parent"] == "words"
+    changes = client.get("/api/v1/lexicons/new/changes").json()["items"]
+    assert {(c["change"], c["phrase"], c["before"], c["after"]) for c in changes} == {
+        ("removed", "tax relief", "right", None),
+        ("added", "town halls", None, "left"),
+        ("relabelled", "civil rights", "left", "right"),
+    }
+    found = client.post("/api/v1/lexicons/new/matches", json={"text": "A town hall on tax relief"})
+    assert [cue["term"] for cue in found.json()["items"]] == ["town_hall"]
+    assert client.get(f"{WORDS}/export").text == before
+
+    uses = client.get(f"{WORDS}/contexts", params={"term": "tax_relief"}).json()["items"]
+    assert {use["text"][slice(*use["cues"][0])] for use in uses} == {"tax relief"}
+
+
+def test_a_cue_is_named_for_where_it_is_likeliest_and_not_for_its_greatest_weight():
+    tree = Tree.preset("us-2013")
+    weights = {"left": -0.9, "center-left": 0.6, "right": 0.5, "populist": 0.1}
+    assert Leanings(tree, {}).of(weights) == ("populist", pytest.approx(0.6))
+    assert Leanings(tree, {"populist": "right"}).of(weights) == ("right", 0.5)
+    assert Leanings(tree, {"populist": "right"}).of({"populist": 0.1}).ideology == "populist"
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        (Edit(), "changes nothing"),
+        (Edit(remove=("no such cue",)), "has no cue"),
+        (Edit(add={"tax relief": "left"}), "already a cue of right"),
+        (Edit(add={"one, two": "left"}), "never match"),
+        (Edit(add={"new plan": "background"}), "root"),
+        (Edit(relabel={"tax relief": "up"}), "not in the tree"),
+        (Edit(remove=tuple(texts.PHRASES["left"])), "At least two"),
+    ],
+)
+def test_a_bad_edit_names_its_cause(edit, cause):
+    with pytest.raises(InputError, match=cause):
+        apply_edit(texts.word_list(), edit)
+
+
+def test_a_corrected_text_is_a_new_revision_that_old_runs_do_not_see(client, stocked):
+    steps.make_run(stocked)
+    address, original = "/api/v1/corpora/talks/documents/Blue/primary/0", texts.campaign()[0].text
+    assert client.patch(address, json={"text": "Thank you. (APPLAUSE)"}).json()["changed"] == 1
+    document = client.get(address).json()
+    assert (document["text"], document["revision"]) == ("Thank you. (APPLAUSE)", 2)
+    assert "APPLAUSE" in document["text"][slice(*document["left_out"][0])]
+    page = client.get("/runs/first/speeches/0").text
+    assert " ".join(original.split()[:2]) in page
+    assert "APPLAUSE" not in page
+    assert "empty" in client.patch(address, json={"text": " "}).json()["detail"]
