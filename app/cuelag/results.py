@@ -1,7 +1,7 @@
 """What a run yields. `states` in a shape is the number of nodes in `Run.states`."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, Literal
 
@@ -31,6 +31,10 @@ class CueSequence:
     echo: NDArray[np.float32]
     final_lag: int
     word_count: int
+
+
+SEQUENCE_ARRAYS = {"cue": "<i4", "lag": "<i4", "start": "<i4", "end": "<i4", "echo": "<f4"}
+"""The arrays of a `CueSequence`, with the order and types that stored runs and archives use."""
 
 
 @dataclass(frozen=True)
@@ -105,17 +109,12 @@ class GroupResult:
 
 
 @dataclass(frozen=True)
-class Run:
-    """A lexicon applied to groups of documents.
-
-    `documents` are in the order given. `notes` are sentences to show beside the numbers.
-    """
+class RunOutline:
+    """How a run was made, without its results. `notes` are sentences to show beside the numbers."""
 
     settings: RunSettings
     tree: Tree
     folded: Mapping[str, str]
-    groups: tuple[GroupResult, ...]
-    documents: tuple[DocumentResult, ...]
     notes: tuple[str, ...]
     versions: Mapping[str, str]
 
@@ -124,7 +123,25 @@ class Run:
         """The tree without its folded ideologies."""
         return self.tree.without(self.folded)
 
+    def parts(self) -> dict[str, Any]:
+        """The outline's fields by name, from which to build a fuller run."""
+        return {declared.name: getattr(self, declared.name) for declared in fields(RunOutline)}
+
+
+@dataclass(frozen=True)
+class GroupedRun(RunOutline):
+    """A run with its groups' results, which are all that contrasts and most tables need."""
+
+    groups: tuple[GroupResult, ...]
+
     @property
     def converged(self) -> bool:
         """Whether every group converged."""
         return all(group.converged for group in self.groups)
+
+
+@dataclass(frozen=True)
+class Run(GroupedRun):
+    """A lexicon applied to groups of documents. `documents` are in the order given."""
+
+    documents: tuple[DocumentResult, ...]

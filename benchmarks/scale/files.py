@@ -9,7 +9,7 @@ import docx
 from reportlab.pdfgen.canvas import Canvas
 
 from cuelag.exports.files import csv_file, xlsx_file
-from cuelag.exports.tables import Table
+from cuelag.exports.tables import ExportTable
 
 
 def _captions(text, header, point):
@@ -59,7 +59,7 @@ def write(folder, kind, documents):
     """Returns the path to import."""
     path = folder / f"texts.{kind}"
     rows = [{"id": d.id, "text": d.text, **d.metadata} for d in documents]
-    table = Table(list(rows[0]), [[row.get(column) for column in rows[0]] for row in rows])
+    table = ExportTable(list(rows[0]), [[row.get(column) for column in rows[0]] for row in rows])
     if kind == "jsonl":
         path.write_text("\n".join(map(json.dumps, rows)))
     elif kind == "json":

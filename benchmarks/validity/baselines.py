@@ -26,8 +26,8 @@ WINDOW_WORDS = 330
 
 
 def cue_counts(lexicon, groups):
-    """Shape (groups, nodes): each group's cues, counted under their strongest ideology."""
-    nodes = np.array([TREE.index(cue.ideology) for cue in lexicon.cues])
+    """Shape (groups, nodes): each group's cues, counted under the ideology of greatest weight."""
+    nodes = np.array([TREE.index(max(cue.weights, key=cue.weights.get)) for cue in lexicon.cues])
     found = iter(find_cues([d for group in groups for d in group], lexicon))
     return np.array(
         [

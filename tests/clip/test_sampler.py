@@ -131,7 +131,7 @@ def test_the_papers_schedule():
 def test_thinned_rounds_keep_probabilities_that_sum_to_one(emissions):
     rng = np.random.default_rng(0)
     block, state, _ = draw_everything(rng, emissions, False)
-    _, harvests, shared = advance(block, state, Round(40, thin=10, slice_every=40), rng)
-    assert len(harvests[0].shares) == len(shared) == 4
-    assert harvests[0].posterior[:, 1:].sum(axis=1) == pytest.approx(4, rel=1e-5)
+    _, draws_by_group, shared = advance(block, state, Round(40, thin=10, slice_every=40), rng)
+    assert len(draws_by_group[0].shares) == len(shared) == 4
+    assert draws_by_group[0].posterior[:, 1:].sum(axis=1) == pytest.approx(4, rel=1e-5)
     assert np.ptp(shared, axis=0).tolist() == [0, 0, 0, 0]

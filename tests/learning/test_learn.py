@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy import sparse, stats
+from scipy import sparse
 from sklearn.naive_bayes import MultinomialNB
 
 from cuelag import Document, LearnSettings, Tree, learn
@@ -124,7 +124,8 @@ def test_naive_bayes_agrees_with_scikit_learn():
 
 def test_mcnemar_is_the_exact_binomial_test():
     first, second = np.repeat([[1, 1, 0, 0], [1, 0, 1, 0]], [30, 12, 4, 9], axis=1).astype(bool)
-    assert mcnemar(first, second) == pytest.approx(stats.binomtest(4, 16).pvalue)
+    assert mcnemar(first, second) == pytest.approx(2 * (1 + 16 + 120 + 560 + 1820) / 2**16)
+    assert mcnemar(first, first) == 1
     assert mcnemar(first, first) == 1
 
 

@@ -1,11 +1,14 @@
 """Edits make new versions, of a lexicon or of a document."""
 
+from dataclasses import replace
+
 import pytest
 
 from cuelag import Tree
 from cuelag.errors import InputError
 from cuelag.lexicon.editing import Edit, apply_edit
 from cuelag.lexicon.leanings import Leanings
+from cuelag.lexicon.model import Cue, Lexicon
 from support import steps, texts
 
 WORDS = "/api/v1/lexicons/words"
@@ -39,6 +42,9 @@ def test_a_cue_is_named_for_where_it_is_likeliest_and_not_for_its_greatest_weigh
     assert Leanings(tree, {}).of(weights) == ("populist", pytest.approx(0.6))
     assert Leanings(tree, {"populist": "right"}).of(weights) == ("right", 0.5)
     assert Leanings(tree, {"populist": "right"}).of({"populist": 0.1}).ideology == "populist"
+    lexicon = Lexicon(tree, (Cue("tax_relief", "tax relief", weights),))
+    assert lexicon.cues[0].ideology == "populist"
+    assert replace(lexicon, folded={"populist": "right"}).cues[0].ideology == "right"
 
 
 @pytest.mark.parametrize(

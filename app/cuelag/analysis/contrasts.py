@@ -12,7 +12,7 @@ from cuelag.documents import normalise_column
 from cuelag.errors import InputError
 from cuelag.inference.groups import group_label
 from cuelag.inference.intervals import interval
-from cuelag.results import GroupResult, Run
+from cuelag.results import GroupedRun, GroupResult, RunOutline
 
 Where = Mapping[str, str | tuple[str, ...]]
 """Chooses groups: for each column, a value or several. `*` is a wildcard, and case is ignored."""
@@ -64,7 +64,7 @@ def matches(key: Mapping[str, str], where: Where) -> bool:
     return True
 
 
-def select(run: Run, where: Where) -> list[GroupResult]:
+def select(run: GroupedRun, where: Where) -> list[GroupResult]:
     """The chosen groups that have cues."""
     chosen = [group for group in run.groups if matches(group.key, where)]
     if not chosen:
@@ -75,7 +75,7 @@ def select(run: Run, where: Where) -> list[GroupResult]:
     return [group for group in chosen if group.cue_count]
 
 
-def coefficients(run: Run, share: str) -> Floats:
+def coefficients(run: RunOutline, share: str) -> Floats:
     """Shape (states,): 1 for the states that `share` adds, and -1 for those that it takes away."""
     parts = re.split(r"\s*(\+|(?<=\s)[-−](?=\s))\s*", f"+{share.strip()}")[1:]
     sets = np.zeros((2, len(run.states)), np.bool_)
@@ -93,7 +93,7 @@ def coefficients(run: Run, share: str) -> Floats:
     return signed
 
 
-def contrast(run: Run, first: Quantity, second: Quantity | float = 0.0) -> Contrast:
+def contrast(run: GroupedRun, first: Quantity, second: Quantity | float = 0.0) -> Contrast:
     """Compare two quantities, or one with a number.
 
     The interval covers the lexicon's error, and which speeches happened to be given.
@@ -103,13 +103,13 @@ def contrast(run: Run, first: Quantity, second: Quantity | float = 0.0) -> Contr
     return _contrast(run, sides, 0.0 if isinstance(second, Quantity) else float(second))
 
 
-def shift(run: Run, share: str, before: GroupResult, after: GroupResult) -> Contrast:
+def shift(run: RunOutline, share: str, before: GroupResult, after: GroupResult) -> Contrast:
     """The change in a share from one group to another. Both must have cues."""
     return _contrast(run, [(share, [after]), (share, [before])])
 
 
 def _contrast(
-    run: Run, sides: Sequence[tuple[str, Sequence[GroupResult]]], threshold: float = 0.0
+    run: RunOutline, sides: Sequence[tuple[str, Sequence[GroupResult]]], threshold: float = 0.0
 ) -> Contrast:
     """Two sides, each a share and its groups; or one side and the `threshold`."""
     chosen = [groups for _, groups in sides]
@@ -124,7 +124,7 @@ def _contrast(
     return Contrast(one, other, one - other, float(lower), float(upper), chance, converged)
 
 
-def _pool(run: Run, share: str, groups: Sequence[GroupResult]) -> tuple[float, Floats]:
+def _pool(run: RunOutline, share: str, groups: Sequence[GroupResult]) -> tuple[float, Floats]:
     """The mean and the draws of a share over several groups."""
     signs = coefficients(run, share)
     weights = np.array([group.weight for group in groups]) / sum(group.weight for group in groups)

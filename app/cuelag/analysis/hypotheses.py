@@ -10,7 +10,7 @@ from pydantic import ConfigDict, FiniteFloat, TypeAdapter, ValidationError
 from cuelag.analysis.contrasts import Contrast, Quantity, UntestableError, contrast, matches
 from cuelag.errors import InputError, describe
 from cuelag.inference.groups import group_label
-from cuelag.results import Run
+from cuelag.results import GroupedRun
 
 Strength = Literal["strong", "moderate"]
 Verdict = Literal["supported", "contradicted", "undecided", "untestable"]
@@ -26,6 +26,13 @@ class Rival:
     __pydantic_config__: ClassVar = ConfigDict(extra="forbid")
     share: str | None = None
     groups: Groups = field(default_factory=dict)
+
+
+def other_side(first: Quantity, rival: Rival | float | None) -> Quantity | float:
+    """What `first` is compared with: a rival, completed from `first`; a number; or else zero."""
+    if isinstance(rival, Rival):
+        return Quantity(rival.share or first.share, {**first.groups, **rival.groups})
+    return rival or 0.0
 
 
 @dataclass(frozen=True)
@@ -108,7 +115,7 @@ def _check_size(content: Any) -> None:
     raise InputError(f"The hypotheses have more than {_MAX_NODES:,} parts.")
 
 
-def judge(run: Run, hypotheses: tuple[Hypothesis, ...]) -> list[Judgement]:
+def judge(run: GroupedRun, hypotheses: tuple[Hypothesis, ...]) -> list[Judgement]:
     """A statement is supported or contradicted when its 95% interval lies to one side."""
     return [
         Judgement(h.id, h.strength, h.claim, *_judge(run, statement, groups))
@@ -118,7 +125,7 @@ def judge(run: Run, hypotheses: tuple[Hypothesis, ...]) -> list[Judgement]:
     ]
 
 
-def _instances(run: Run, statement: Statement) -> list[Groups]:
+def _instances(run: GroupedRun, statement: Statement) -> list[Groups]:
     try:
         keys = [g.key for g in run.groups if statement.each and matches(g.key, statement.groups)]
     except UntestableError:
@@ -127,15 +134,12 @@ def _instances(run: Run, statement: Statement) -> list[Groups]:
 
 
 def _judge(
-    run: Run, statement: Statement, groups: Groups
+    run: GroupedRun, statement: Statement, groups: Groups
 ) -> tuple[str, Verdict, str | None, Contrast | None]:
     above = statement.above is not None
     rival = statement.above if above else statement.below
     first = Quantity(statement.share, groups)
-    if isinstance(rival, Rival):
-        second: Quantity | float = Quantity(rival.share or first.share, groups | rival.groups)
-    else:
-        second = rival or 0.0
+    second = other_side(first, rival)
     words = f"{_wording(first)} is {'above' if above else 'below'} {_wording(second)}"
     try:
         found = contrast(run, first, second)

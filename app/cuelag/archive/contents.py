@@ -10,7 +10,6 @@ from cuelag.results import Run
 from cuelag.settings import RunSettings
 
 FORMAT = 1
-SEQUENCE_ARRAYS = {"cue": "<i4", "lag": "<i4", "start": "<i4", "end": "<i4", "echo": "<f4"}
 GROUP_ARRAYS = ("draws", "evidence")
 RESULT_ARRAYS = {"probabilities": "<f4", "restart": "<f4", "best_path": "u1"}
 

@@ -15,7 +15,6 @@ from cuelag.archive.contents import (
     FORMAT,
     GROUP_ARRAYS,
     RESULT_ARRAYS,
-    SEQUENCE_ARRAYS,
     Archive,
     DocumentLine,
     GroupLine,
@@ -26,7 +25,7 @@ from cuelag.errors import InputError
 from cuelag.lexicon.formats import read_lexicon
 from cuelag.lexicon.model import Lexicon
 from cuelag.readers import Limits, Source
-from cuelag.results import CueSequence, DocumentResult, GroupResult, Run
+from cuelag.results import SEQUENCE_ARRAYS, CueSequence, DocumentResult, GroupResult, Run
 
 T = TypeVar("T")
 
@@ -123,17 +122,19 @@ def _contents(packed: zipfile.ZipFile, manifest: Manifest, limits: Limits) -> Ar
     limits.check("max_document_bytes", max(sizes), "A document in the archive has")
     limits.check("max_unpacked_bytes", sum(sizes), "The archive unpacks to")
     documents = [
-        Document(line.id, line.text or _outline(line, result.cues), line.metadata, line.left_out)
+        Document(
+            line.id, line.text or _dotted_text(line, result.cues), line.metadata, line.left_out
+        )
         for line, result in zip(lines, results, strict=True)
     ]
     run = Run(
         manifest.settings,
         lexicon.tree,
         lexicon.folded,
-        groups,
-        results,
         manifest.notes,
         manifest.versions,
+        groups,
+        results,
     )
     speakers = [line.speaker for line in group_lines]
     return Archive(
@@ -176,7 +177,7 @@ def _results(
         )
 
 
-def _outline(line: DocumentLine, cues: CueSequence) -> str:
+def _dotted_text(line: DocumentLine, cues: CueSequence) -> str:
     """A text with its cues in their places, and dots for the words that were withheld."""
     parts, done = [], 0
     for phrase, start in zip(line.phrases, cues.start.tolist(), strict=True):

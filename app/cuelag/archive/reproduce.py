@@ -5,11 +5,11 @@ from typing import Literal
 
 import numpy as np
 
-from cuelag.archive.contents import SEQUENCE_ARRAYS, Archive, members_of
+from cuelag.archive.contents import Archive, members_of
 from cuelag.arrays import Floats
 from cuelag.inference.infer import Study, find_cues, run_study
 from cuelag.progress import Progress, silent
-from cuelag.results import GroupResult, Run
+from cuelag.results import SEQUENCE_ARRAYS, GroupResult, Run
 
 _STANDARD_ERRORS = 4.5
 _ROUNDING = 2e-6

@@ -14,18 +14,17 @@ from cuelag.archive.contents import (
     FORMAT,
     GROUP_ARRAYS,
     RESULT_ARRAYS,
-    SEQUENCE_ARRAYS,
     Archive,
     DocumentLine,
     GroupLine,
     Manifest,
 )
 from cuelag.documents import Document
-from cuelag.exports.files import Member, csv_file, zip_file
+from cuelag.exports.files import ZipEntry, csv_file, zip_file
 from cuelag.exports.prose import methods
 from cuelag.exports.tables import document_table, group_table
 from cuelag.lexicon.formats import write_lexicon
-from cuelag.results import DocumentResult
+from cuelag.results import SEQUENCE_ARRAYS, DocumentResult
 
 
 def write_archive(archive: Archive, texts: bool = False) -> Iterator[bytes]:
@@ -50,7 +49,7 @@ def write_archive(archive: Archive, texts: bool = False) -> Iterator[bytes]:
             yield chunk
         checksums[name] = digest.hexdigest()
 
-    def members() -> Iterator[Member]:
+    def members() -> Iterator[ZipEntry]:
         yield from ((name, summed(name, content)) for name, content in _files(archive, texts))
         about = (
             archive.name,
@@ -70,7 +69,7 @@ def write_archive(archive: Archive, texts: bool = False) -> Iterator[bytes]:
     return zip_file(members())
 
 
-def _files(archive: Archive, texts: bool) -> Iterator[Member]:
+def _files(archive: Archive, texts: bool) -> Iterator[ZipEntry]:
     run, speeches = archive.run, list(zip(archive.documents, archive.run.documents, strict=True))
     columns = list(dict.fromkeys(name for d in archive.documents for name in d.metadata))
     yield "codebook.md", [(files(__package__) / "codebook.md").read_bytes()]

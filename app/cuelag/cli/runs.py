@@ -160,14 +160,12 @@ def contrast(given: Given) -> None:
     A share is an ideology (left), a set (populist + far-right) or a difference (left - right).
     """
     from cuelag.analysis.contrasts import Quantity
+    from cuelag.analysis.hypotheses import other_side
     from cuelag.services.runs import questions
 
-    groups = questions.parse_groups(given.groups)
-    rival = questions.parse_rival(given.versus_share or "")
-    second: Quantity | float = rival if isinstance(rival, float) else 0.0
-    if isinstance(rival, str) and (rival or given.versus):
-        second = Quantity(rival or given.share, groups | questions.parse_groups(given.versus))
-    found = questions.compare(open_site(), given.run, Quantity(given.share, groups), second)
+    first = Quantity(given.share, questions.parse_groups(given.groups))
+    second = other_side(first, questions.parse_rival(given.versus_share or "", given.versus))
+    found = questions.compare(open_site(), given.run, first, second)
     header = ["first", "second", "difference", "lower", "upper", "P(difference > 0)", "converged"]
     show(given.json, found, header, [list(vars(found).values())])
     if found.probability is None:

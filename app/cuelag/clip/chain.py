@@ -72,7 +72,7 @@ class Round(NamedTuple):
     refit: bool = False
 
 
-class Harvest(NamedTuple):
+class RoundDraws(NamedTuple):
     """A round's draws for one group. `posterior` (cues, 1 + states) is summed over them.
 
     Rounds that adapt leave out the posterior.
@@ -106,7 +106,7 @@ def start_chain(block: Block, rng: np.random.Generator) -> ChainState:
 
 def advance(
     block: Block, state: ChainState, plan: Round, rng: np.random.Generator
-) -> tuple[ChainState, list[Harvest], Floats]:
+) -> tuple[ChainState, list[RoundDraws], Floats]:
     """Make a round. Also returns, with shape (draws, 4), α, ρ, β_cue and β_def."""
     # With nothing shared to redraw, the kernel can make all the sweeps up to a kept draw at once.
     alone = isinstance(block.emissions, Anchored)
@@ -135,20 +135,20 @@ def advance(
         if keep:
             values = (state.step_prior, state.restart_rate, *state.emission_priors)
             shared += [values] * len(kept[0][-1][0])
-    harvests, groups = [], []
+    draws_by_group, groups = [], []
     for observed, group, records, posterior in zip(
         block.groups, state.groups, kept, posteriors, strict=True
     ):
         logits, gradients, shares = map(np.concatenate, zip(*records, strict=True))
-        harvests.append(
-            Harvest(
+        draws_by_group.append(
+            RoundDraws(
                 shares,
                 logits.astype(np.float32),
                 posterior if plan.adapt else observed.unpack(posterior),
             )
         )
         groups.append(replace(group, metric=fit_metric(logits, gradients)) if plan.refit else group)
-    return replace(state, groups=tuple(groups)), harvests, np.array(shared)
+    return replace(state, groups=tuple(groups)), draws_by_group, np.array(shared)
 
 
 def make_target(
@@ -160,7 +160,7 @@ def make_target(
     # Without restarts a state can last for ever, and a cut would change too much.
     if restart_rate > 0 and observed.evened is not observed:
         guide = (cut := observed.evened.track(likelihood, restart_rate), make_work(cut))
-    return Target(walk, concentrations(walk, step_prior), *exact, *guide)
+    return Target(walk, concentrations(walk, step_prior), *exact, *guide, guide is exact)
 
 
 def _sweep(

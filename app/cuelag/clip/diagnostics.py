@@ -60,15 +60,10 @@ def has_converged(found: Diagnostics, chains: int) -> bool:
     )
 
 
-def mean_ranks(values: Floats) -> Floats:
-    """Ranks from 1 in a vector, with ties given their mean."""
-    _, inverse, ties = np.unique(values, return_inverse=True, return_counts=True)
-    ranks: Floats = (np.cumsum(ties) - (ties - 1) / 2)[inverse]
-    return ranks
-
-
 def _normal_scores(split: Floats) -> Floats:
-    ranks = np.array([mean_ranks(quantity.ravel()) for quantity in split])
+    from scipy.stats import rankdata  # Slow to import, and most commands never sample.
+
+    ranks = rankdata(split.reshape(len(split), -1), axis=1)
     scores: Floats = special.ndtri((ranks - 3 / 8) / (ranks.shape[1] + 1 / 4))
     return scores.reshape(split.shape)
 

@@ -17,7 +17,7 @@ _SHRINKAGE = 3.0
 
 def first_metric(target: Target, logits: Floats) -> Floats:
     """A cautious diagonal, of shape (1, logits): the scale that known states would give."""
-    walk, prior, _, _, track, work = target
+    walk, prior, track, work = target.walk, target.prior, target.guide, target.guide_work
     chances = chances_of(log_probabilities(walk, logits))
     counts = transition_matrix(walk, chances)
     forward(track, counts, work)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cuelag.arrays import Floats, Ints
-from cuelag.clip.chain import Block, ChainState, Harvest, Round, advance, start_chain
+from cuelag.clip.chain import Block, ChainState, Round, RoundDraws, advance, start_chain
 from cuelag.clip.diagnostics import MIN_MONITORED_MEAN, Diagnostics, diagnose, has_converged
 from cuelag.clip.schedule import make_schedule
 from cuelag.kernels import in_threads
@@ -33,7 +33,7 @@ class Outcome(NamedTuple):
     """A chain after a task, with the draws of the task's last round, as `advance` gives them."""
 
     state: ChainState
-    harvests: list[Harvest]
+    draws_by_group: list[RoundDraws]
     shared: Floats
 
 
@@ -42,8 +42,8 @@ def perform(task: Task) -> Outcome:
     rng = np.random.default_rng(task.stream)
     state = task.state or start_chain(task.block, rng)
     for plan in task.rounds:
-        state, harvests, shared = advance(task.block, state, plan, rng)
-    return Outcome(state, harvests, shared)
+        state, draws_by_group, shared = advance(task.block, state, plan, rng)
+    return Outcome(state, draws_by_group, shared)
 
 
 @dataclass
@@ -61,15 +61,15 @@ class GroupDraws:
     diagnostics: Diagnostics | None = None
     converged: bool = False
 
-    def add(self, harvests: Sequence[Harvest], paths: Sequence[Ints]) -> None:
+    def add(self, chains: Sequence[RoundDraws], paths: Sequence[Ints]) -> None:
         """Take in a round of every chain."""
         skip = -self.shares.shape[1] % self.stride
-        logits = np.array([harvest.logits[skip :: self.stride] for harvest in harvests], np.float32)
+        logits = np.array([chain.logits[skip :: self.stride] for chain in chains], np.float32)
         self.logits = np.concatenate([self.logits, logits], axis=1)
         while self.logits.shape[1] >= 2 * _KEPT_WALKS:
             self.logits, self.stride = self.logits[:, ::2], 2 * self.stride
-        self.shares = np.concatenate([self.shares, [h.shares for h in harvests]], axis=1)
-        self.posterior = self.posterior + sum(h.posterior.astype(np.float64) for h in harvests)
+        self.shares = np.concatenate([self.shares, [c.shares for c in chains]], axis=1)
+        self.posterior = self.posterior + sum(c.posterior.astype(np.float64) for c in chains)
         self.paths = [*self.paths, *paths][-KEPT_PATHS:]
 
 
@@ -111,7 +111,7 @@ class BlockDraws:
         )
         for index, group in enumerate(self.groups):
             paths = [outcome.state.groups[index].path[:, 0] for outcome in outcomes]
-            group.add([outcome.harvests[index] for outcome in outcomes], paths)
+            group.add([outcome.draws_by_group[index] for outcome in outcomes], paths)
 
     def judge(self, tree: Tree) -> bool:
         """Diagnose each own and subtree share, and ρ. Returns whether all groups converged."""

@@ -8,9 +8,9 @@ import numpy as np
 from scipy.io import netcdf_file
 
 from cuelag.arrays import Floats
-from cuelag.exports.files import Member, csv_file, zip_file
-from cuelag.exports.tables import Table, with_columns
-from cuelag.results import GroupResult, Run
+from cuelag.exports.files import ZipEntry, csv_file, zip_file
+from cuelag.exports.tables import ExportTable, with_columns
+from cuelag.results import GroupedRun, GroupResult
 
 _GUIDE = b"""groups.csv gives each group's number, and says whether it converged.
 
@@ -24,17 +24,19 @@ own_X is the share of the ideology X alone, and subtree_X is with all below it.
 """
 
 
-def draws_file(run: Run, groups: Iterable[GroupResult]) -> Iterator[bytes]:
+def draws_file(run: GroupedRun, groups: Iterable[GroupResult]) -> Iterator[bytes]:
     """A zip of the draws. `groups` are the run's, with their draws."""
 
-    def members() -> Iterator[Member]:
+    def members() -> Iterator[ZipEntry]:
         yield "README.txt", [_GUIDE]
         rows = [
             [*g.key.values(), at, g.cue_count, g.converged] for at, g in enumerate(run.groups, 1)
         ]
         yield (
             "groups.csv",
-            csv_file(Table(with_columns(run.settings.by, ["number", "cues", "converged"]), rows)),
+            csv_file(
+                ExportTable(with_columns(run.settings.by, ["number", "cues", "converged"]), rows)
+            ),
         )
         for number, group in enumerate(groups, 1):
             if group.cue_count:
@@ -47,7 +49,7 @@ def draws_file(run: Run, groups: Iterable[GroupResult]) -> Iterator[bytes]:
     return zip_file(members())
 
 
-def _variables(run: Run, shares: Floats) -> dict[str, Floats]:
+def _variables(run: GroupedRun, shares: Floats) -> dict[str, Floats]:
     """From (chains, draws, states) to a (chains, draws) array for each share."""
     scopes = {"own": shares, "subtree": shares @ run.states.subtrees.T.astype(np.float32)}
     return {
@@ -60,7 +62,7 @@ def _variables(run: Run, shares: Floats) -> dict[str, Floats]:
 def _csv(variables: dict[str, Floats]) -> Iterator[bytes]:
     values = np.stack(list(variables.values()), axis=-1)
     chain, iteration = np.indices(values.shape[:2]).reshape(2, -1) + 1
-    yield from csv_file(Table([".chain", ".iteration", ".draw", *variables], []), False)
+    yield from csv_file(ExportTable([".chain", ".iteration", ".draw", *variables], []), False)
     numbers = [chain, iteration, np.arange(len(chain)) + 1, values.reshape(len(chain), -1)]
     np.savetxt(lines := io.BytesIO(), np.column_stack(numbers), "%.9g", ",", "\r\n")
     yield lines.getvalue()

@@ -9,15 +9,15 @@ from tempfile import TemporaryFile
 from typing import Any
 
 from cuelag.errors import LimitError
-from cuelag.exports.tables import Table
+from cuelag.exports.tables import ExportTable
 from cuelag.spreadsheet import safe_cell
 
-Member = tuple[str, Iterable[bytes]]
+ZipEntry = tuple[str, Iterable[bytes]]
 
 _SHEET_ROWS = 1_048_576
 
 
-def csv_file(table: Table, for_spreadsheets: bool = True) -> Iterator[bytes]:
+def csv_file(table: ExportTable, for_spreadsheets: bool = True) -> Iterator[bytes]:
     """UTF-8 CSV in which no cell is a formula. Excel needs the byte-order mark."""
     if for_spreadsheets:
         yield b"\xef\xbb\xbf"
@@ -34,13 +34,16 @@ def _cell(value: object) -> object:
     return safe_cell(value) if isinstance(value, str) else value
 
 
-def xlsx_file(table: Table, notes: Sequence[str]) -> Iterator[bytes]:
+def xlsx_file(table: ExportTable, notes: Sequence[str]) -> Iterator[bytes]:
     """A workbook with the table, and its notes on a second sheet. It is built before it is sent."""
     import xlsxwriter
 
     file = TemporaryFile()  # noqa: SIM115
     with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
-        for name, content in (("results", table), ("notes", Table(["note"], [[n] for n in notes]))):
+        for name, content in (
+            ("results", table),
+            ("notes", ExportTable(["note"], [[n] for n in notes])),
+        ):
             sheet = book.add_worksheet(name)
             # Left to itself, the library turns some text into formulas and links.
             sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
@@ -73,7 +76,7 @@ class _Pipe(io.RawIOBase):
         return data
 
 
-def zip_file(members: Iterable[Member]) -> Iterator[bytes]:
+def zip_file(members: Iterable[ZipEntry]) -> Iterator[bytes]:
     """A zip file, streamed."""
     pipe = _Pipe()
     with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:

@@ -4,7 +4,7 @@ import re
 
 from cuelag.analysis.wording import branch_shares, percent, span
 from cuelag.lexicon.model import Lexicon
-from cuelag.results import Run
+from cuelag.results import GroupedRun
 
 _LATEX = {
     "\\": r"\textbackslash{}",
@@ -47,11 +47,11 @@ def _latex(text: str) -> str:
     return "".join(_LATEX.get(character, character) for character in re.sub(r"\s+", " ", text))
 
 
-def _unit(run: Run) -> str:
+def _unit(run: GroupedRun) -> str:
     return "speaking time" if run.settings.weighting == "time" else "cues"
 
 
-def latex_table(run: Run) -> str:
+def latex_table(run: GroupedRun) -> str:
     """Each group's share of each branch, with its interval. It needs the booktabs package."""
     by = list(run.settings.by)
     names = [share.ideology for share in branch_shares(run.groups[0], run.tree)]
@@ -78,7 +78,7 @@ def latex_table(run: Run) -> str:
     return "\n".join(lines) + "\n"
 
 
-def methods(run: Run, lexicon: Lexicon) -> str:
+def methods(run: GroupedRun, lexicon: Lexicon) -> str:
     """A paragraph with the run's real settings, its notes, and the works that it cites."""
     settings, groups = run.settings, run.groups
     documents, words, cues = (
@@ -130,7 +130,7 @@ def _lexicon_sentence(lexicon: Lexicon) -> str:
     return f"{sentence}."
 
 
-def _sampler_sentence(run: Run) -> str:
+def _sampler_sentence(run: GroupedRun) -> str:
     sweeps = sorted({group.sweeps for group in run.groups if group.cue_count})
     length = f"{sweeps[0]:,}" + (f" to {sweeps[-1]:,}" if len(sweeps) > 1 else "")
     shares = [s for g in run.groups for s in g.shares if s.rhat and (s.mean or 0) >= 0.02]

@@ -10,7 +10,7 @@ from cuelag.analysis.hypotheses import Judgement
 from cuelag.documents import Document
 from cuelag.inference.groups import group_label
 from cuelag.lexicon.model import Lexicon
-from cuelag.results import DocumentResult, Run, Share
+from cuelag.results import DocumentResult, GroupedRun, Share
 
 Speeches = Iterable[tuple[Document, DocumentResult]]
 
@@ -20,7 +20,7 @@ _MOST_TO_PAIR = 12
 
 
 @dataclass(frozen=True)
-class Table:
+class ExportTable:
     """Rows that can be read once. Iterating gives a dict for each, as `pandas.DataFrame` takes."""
 
     columns: Sequence[str]
@@ -40,17 +40,19 @@ def with_columns(theirs: Iterable[str], ours: Sequence[str]) -> list[str]:
     return [*header, *ours]
 
 
-def group_table(run: Run) -> Table:
+def group_table(run: GroupedRun) -> ExportTable:
     """A row for each group, ideology and scope, with its 95% interval."""
     rows = [
         [*g.key.values(), *vars(share).values(), g.document_count, g.cue_count, g.converged]
         for g in run.groups
         for share in g.shares
     ]
-    return Table(with_columns(run.settings.by, [*_SHARE, "documents", "cues", "converged"]), rows)
+    return ExportTable(
+        with_columns(run.settings.by, [*_SHARE, "documents", "cues", "converged"]), rows
+    )
 
 
-def document_table(run: Run, speeches: Speeches, columns: Sequence[str]) -> Table:
+def document_table(run: GroupedRun, speeches: Speeches, columns: Sequence[str]) -> ExportTable:
     """A row for each document and ideology, with these metadata columns."""
 
     def rows() -> Iterator[list[Any]]:
@@ -70,10 +72,10 @@ def document_table(run: Run, speeches: Speeches, columns: Sequence[str]) -> Tabl
                 yield [*about, name, *shares, *counts]
 
     ours = ["ideology", "own", "subtree", "cues", "words", "converged"]
-    return Table(with_columns(["id", *columns], ours), rows())
+    return ExportTable(with_columns(["id", *columns], ours), rows())
 
 
-def cue_table(run: Run, speeches: Speeches, lexicon: Lexicon) -> Table:
+def cue_table(run: GroupedRun, speeches: Speeches, lexicon: Lexicon) -> ExportTable:
     """A row for each cue in each document, with the probability of each state."""
     names = run.states.names
 
@@ -107,10 +109,10 @@ def cue_table(run: Run, speeches: Speeches, lexicon: Lexicon) -> Table:
                 ]
 
     columns = ["id", "position", "term", "phrase", "lag", "start", "end", "path", "restart"]
-    return Table([*columns, *(f"p_{name}" for name in names[1:]), "converged"], rows())
+    return ExportTable([*columns, *(f"p_{name}" for name in names[1:]), "converged"], rows())
 
 
-def contrast_table(run: Run) -> Table:
+def contrast_table(run: GroupedRun) -> ExportTable:
     """Each ideology's shift between groups that differ in the last column alone.
 
     Where there are more than twelve such groups, only neighbours are compared.
@@ -126,14 +128,14 @@ def contrast_table(run: Run) -> Table:
                 for name in run.states.names[1:]:
                     yield [*labels, name, *_figures(shift(run, name, before, after))]
 
-    return Table(["first_group", "second_group", "ideology", *_CONTRAST], rows())
+    return ExportTable(["first_group", "second_group", "ideology", *_CONTRAST], rows())
 
 
-def hypothesis_table(judged: Iterable[Judgement]) -> Table:
+def hypothesis_table(judged: Iterable[Judgement]) -> ExportTable:
     """A row for each statement."""
     about = ["hypothesis", "strength", "claim", "statement", "verdict", "reason"]
     rows = [[*(getattr(j, name) for name in about), *_figures(j.contrast)] for j in judged]
-    return Table([*about, *_CONTRAST], rows)
+    return ExportTable([*about, *_CONTRAST], rows)
 
 
 def _figures(found: Contrast | None) -> list[Any]:

@@ -21,7 +21,7 @@ from cuelag.clip.walk import make_walk
 from cuelag.documents import Document, column_values, first_column, normalise_column
 from cuelag.errors import InputError, LimitError
 from cuelag.inference.groups import split_groups
-from cuelag.inference.summary import Member, summarise_block, without_cues
+from cuelag.inference.summary import GroupInput, summarise_block, without_cues
 from cuelag.kernels import in_threads
 from cuelag.lexicon.masking import name_mask
 from cuelag.lexicon.matching import cue_sequences, find_matches
@@ -116,25 +116,28 @@ def run_study(
 ) -> Run:
     """Sample and summarise documents whose cues are already found."""
     members = [
-        Member(index, key, [(at, study.ids[at], study.sequences[at]) for at in positions])
+        GroupInput(index, key, [(at, study.ids[at], study.sequences[at]) for at in positions])
         for index, (key, positions) in enumerate(study.groups)
     ]
-    teams: dict[object, list[Member]] = {}
+    by_block: dict[object, list[GroupInput]] = {}
     for member, speaker in zip(members, study.speakers, strict=True):
         if member.cue_count:
-            teams.setdefault(speaker if settings.emissions == "paper" else member.index, []).append(
-                member
-            )
-    if not teams:
+            by_block.setdefault(
+                speaker if settings.emissions == "paper" else member.index, []
+            ).append(member)
+    if not by_block:
         raise InputError(
             f"None of the lexicon's {len(lexicon.cues):,} cues occurs in these "
             f"{len(study.ids):,} documents. Check that they share a language and a subject."
         )
     # A group's random streams hang on its name, so other groups cannot change its draws.
-    blocks = [(_block(team, lexicon, settings), _stream(team[0].key)) for team in teams.values()]
+    blocks = [
+        (_block(block_members, lexicon, settings), _stream(block_members[0].key))
+        for block_members in by_block.values()
+    ]
     draws = sample(blocks, lexicon.states, settings, portion(progress, 0, 0.95), execute)
     results = [without_cues(member, lexicon) for member in members if not member.cue_count]
-    pairs = zip(draws, teams.values(), strict=True)
+    pairs = zip(draws, by_block.values(), strict=True)
     for done, part in enumerate(in_threads(lambda pair: summarise_block(*pair, lexicon), pairs)):
         results += part
         progress(0.95 + 0.05 * done / len(draws), "Summarising")
@@ -150,10 +153,10 @@ def run_study(
         settings,
         lexicon.tree,
         dict(lexicon.folded),
-        ordered,
-        tuple(documents[at] for at in range(len(documents))),
         _notes(ordered, lexicon, settings),
         versions,
+        ordered,
+        tuple(documents[at] for at in range(len(documents))),
     )
 
 
@@ -161,11 +164,11 @@ def _stream(key: Mapping[str, str]) -> int:
     return int.from_bytes(hashlib.sha256(json.dumps(sorted(key.items())).encode()).digest()[:8])
 
 
-def _joined(member: Member, name: str) -> Any:
+def _joined(member: GroupInput, name: str) -> Any:
     return np.concatenate([getattr(sequence, name) for _, _, sequence in member.documents])
 
 
-def _observe(member: Member, settings: RunSettings) -> Observed:
+def _observe(member: GroupInput, settings: RunSettings) -> Observed:
     sequences = [sequence for _, _, sequence in member.documents]
     bounds, lag = bounds_of([len(sequence.cue) for sequence in sequences]), _joined(member, "lag")
     time = cue_times(bounds, lag, np.array([sequence.final_lag for sequence in sequences]))
@@ -173,8 +176,8 @@ def _observe(member: Member, settings: RunSettings) -> Observed:
     return Observed(bounds, _joined(member, "cue"), lag, weight)
 
 
-def _block(team: list[Member], lexicon: Lexicon, settings: RunSettings) -> Block:
-    groups = tuple(_observe(member, settings) for member in team)
+def _block(block_members: list[GroupInput], lexicon: Lexicon, settings: RunSettings) -> Block:
+    groups = tuple(_observe(member, settings) for member in block_members)
     calibration = lexicon.calibration
     step_prior = calibration.step_prior if calibration else STEP_PRIOR
     free_rate = calibration.restart_rate if calibration else RESTART_RATE
@@ -182,7 +185,7 @@ def _block(team: list[Member], lexicon: Lexicon, settings: RunSettings) -> Block
     walk = make_walk(lexicon.states, full=settings.transitions == "hmm")
     if settings.emissions == "anchored":
         cue, repeat_rate = groups[0].cue, calibration.repeat_rate if calibration else 0.0
-        odds = repeat_odds(_joined(team[0], "echo"), lexicon.background[cue], repeat_rate)
+        odds = repeat_odds(_joined(block_members[0], "echo"), lexicon.background[cue], repeat_rate)
         return Block(walk, groups, Anchored(lexicon.emissions[cue], odds), step_prior, rate)
     sampled = {"step_prior", "restart_rate"} if settings.transitions == "clip" else {"step_prior"}
     emissions = Informed(lexicon.listed, tuple(group.cue for group in groups))

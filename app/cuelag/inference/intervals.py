@@ -55,10 +55,12 @@ def _between_speeches(influence: Floats, draws: Floats, rng: np.random.Generator
     if speeches < 2:
         return np.zeros_like(draws)
     spread = np.cov(influence.T) * speeches
-    doubt = (speeches - 1) / rng.chisquare(speeches - 1, 50)
-    values, vectors = np.linalg.eigh(doubt[:, None, None] * spread - np.cov(draws.T))
+    variance_scales = (speeches - 1) / rng.chisquare(speeches - 1, 50)
+    values, vectors = np.linalg.eigh(variance_scales[:, None, None] * spread - np.cov(draws.T))
     roots = (vectors * np.sqrt(np.maximum(values, 0))[:, None]) @ vectors.transpose(0, 2, 1)
-    noise = rng.standard_normal((len(doubt), len(draws) // len(doubt), draws.shape[1]))
+    noise = rng.standard_normal(
+        (len(variance_scales), len(draws) // len(variance_scales), draws.shape[1])
+    )
     return (noise @ roots).reshape(draws.shape)
 
 

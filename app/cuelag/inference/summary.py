@@ -23,7 +23,7 @@ Summary = tuple[int, GroupResult, dict[int, DocumentResult]]
 
 
 @dataclass(frozen=True)
-class Member:
+class GroupInput:
     """A group, with each of its documents' position in the run, id and cues."""
 
     index: int
@@ -43,7 +43,7 @@ class Member:
         return spoken, self.cue_count, sum(sequence.word_count for sequence in sequences)
 
 
-def without_cues(member: Member, lexicon: Lexicon) -> Summary:
+def without_cues(member: GroupInput, lexicon: Lexicon) -> Summary:
     """A group in which no cue occurs gets no estimate."""
     shares = no_shares(lexicon.tree, lexicon.folded)
     group = GroupResult(member.key, len(member.documents), *member.sizes, 0.0, 0, True, shares, {})
@@ -52,7 +52,9 @@ def without_cues(member: Member, lexicon: Lexicon) -> Summary:
     return member.index, group, _documents(member, shares_by_document, posterior, paths)
 
 
-def summarise_block(draws: BlockDraws, team: list[Member], lexicon: Lexicon) -> list[Summary]:
+def summarise_block(
+    draws: BlockDraws, block_members: list[GroupInput], lexicon: Lexicon
+) -> list[Summary]:
     """The results of each group of a block."""
     block, count = draws.block, draws.shared.shape[0] * draws.shared.shape[1]
     anchored = isinstance(block.emissions, Anchored)
@@ -62,7 +64,7 @@ def summarise_block(draws: BlockDraws, team: list[Member], lexicon: Lexicon) -> 
     likelihoods = block.emissions.expected([p[:, 1:] for p in posteriors], (priors[0], priors[1]))
     summaries: list[Summary] = []
     for member, observed, group, posterior, likelihood in zip(
-        team, block.groups, draws.groups, posteriors, likelihoods, strict=True
+        block_members, block.groups, draws.groups, posteriors, likelihoods, strict=True
     ):
         assert group.diagnostics
         moves = moves_of(block.walk, group.logits.reshape(-1, group.logits.shape[2]))
@@ -109,7 +111,7 @@ def _document_shares(bounds: Ints, weight: Floats, probabilities: Floats) -> Flo
 
 
 def _documents(
-    member: Member, shares: Floats, posterior: Floats, paths: NDArray[np.uint8]
+    member: GroupInput, shares: Floats, posterior: Floats, paths: NDArray[np.uint8]
 ) -> dict[int, DocumentResult]:
     """Cut the group's arrays by document. The first of `paths` is the most probable."""
     probabilities = np.clip(posterior, 0, 1).astype(np.float32)

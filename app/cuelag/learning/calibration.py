@@ -17,7 +17,7 @@ from cuelag.clip.emissions import Anchored
 from cuelag.clip.track import Observed, cue_times
 from cuelag.clip.walk import make_walk
 from cuelag.kernels import in_threads
-from cuelag.learning.drafts import Draft
+from cuelag.learning.fitted_cues import FittedCues
 from cuelag.learning.holdout import MIN_UNITS, Split
 from cuelag.learning.quick_shares import modal_shares, rough_draws
 from cuelag.learning.references import References
@@ -39,11 +39,11 @@ _MAX_READ_UNITS = 60
 
 @dataclass(frozen=True)
 class _HeldOut:
-    """Each fold's emissions (cues, nodes), and the cues that its draft finds in the passages."""
+    """Each fold's emissions (cues, nodes), and the cues that its fit finds in the passages."""
 
     references: References
     folds: Split
-    drafts: Sequence[Draft]
+    fits: Sequence[FittedCues]
     emissions: list[Floats]
     states: Tree
     repeat_rate: float
@@ -51,7 +51,7 @@ class _HeldOut:
     def speaker(self, passages: Ints, per_speech: int) -> Block | None:
         """Passages of one fold, joined into speeches. The emissions are still by node."""
         fold = self.folds.fold[passages[0]]
-        matches, starts = self.drafts[fold].matches, self.references.passage_bounds
+        matches, starts = self.fits[fold].matches, self.references.passage_bounds
         use = ranges(matches.bounds[passages], matches.bounds[passages + 1])
         found = bounds_of(np.diff(matches.bounds)[passages])
         words = bounds_of(starts[passages + 1] - starts[passages])
@@ -64,13 +64,17 @@ class _HeldOut:
         lag, final = lags_of(joined, words[cuts])
         observed = Observed(joined.bounds, joined.cue, lag, cue_times(joined.bounds, lag, final))
         echo = echoes(first, joined.cue, owners_of(joined.bounds))
-        odds = repeat_odds(echo, self.drafts[fold].background[joined.cue], self.repeat_rate)
+        odds = repeat_odds(echo, self.fits[fold].background[joined.cue], self.repeat_rate)
         emissions = Anchored(self.emissions[fold][joined.cue], odds)
         return Block(make_walk(self.states), (observed,), emissions, STEP_PRIOR, RESTART_RATE)
 
 
 def calibrate(
-    references: References, folds: Split, drafts: Sequence[Draft], states: Tree, progress: Progress
+    references: References,
+    folds: Split,
+    fits: Sequence[FittedCues],
+    states: Tree,
+    progress: Progress,
 ) -> tuple[Calibration, Floats, float | None]:
     """The calibration, and two figures for the report card.
 
@@ -78,9 +82,9 @@ def calibrate(
     NaN where there are none, and the mean absolute error on mixtures.
     """
     tree = references.tree
-    emissions = [draft.emissions(tree) for draft in drafts]
-    repeat_rate = _repeat_rate(references, folds, drafts, emissions)
-    held = _HeldOut(references, folds, drafts, emissions, states, repeat_rate)
+    emissions = [fitted.emissions(tree) for fitted in fits]
+    repeat_rate = _repeat_rate(references, folds, fits, emissions)
+    held = _HeldOut(references, folds, fits, emissions, states, repeat_rate)
     rng = np.random.default_rng(0)
     progress(0.0, "Calibrating on held-out texts")
     mixture = _fit_mixture(held)
@@ -109,15 +113,15 @@ def calibrate(
 
 
 def _repeat_rate(
-    references: References, folds: Split, drafts: Sequence[Draft], emissions: list[Floats]
+    references: References, folds: Split, fits: Sequence[FittedCues], emissions: list[Floats]
 ) -> float:
     """How much more held-out texts repeat their cues than their labels can explain."""
     pairs = []
-    for fold, (draft, table) in enumerate(zip(drafts, emissions, strict=True)):
-        passage = owners_of(draft.matches.bounds)
+    for fold, (fitted, table) in enumerate(zip(fits, emissions, strict=True)):
+        passage = owners_of(fitted.matches.bounds)
         held = folds.fold[passage] == fold
-        cue, node = draft.matches.cue[held], references.passage_node[passage[held]]
-        pairs.append((draft.echo[held], draft.background[cue] * table[cue, node]))
+        cue, node = fitted.matches.cue[held], references.passage_node[passage[held]]
+        pairs.append((fitted.echo[held], fitted.background[cue] * table[cue, node]))
     return fit_repeat_rate(*map(np.concatenate, zip(*pairs, strict=True)))
 
 
@@ -157,17 +161,17 @@ def _fit_mixture(held: _HeldOut) -> Floats:
     def fit(state: int, passages: Ints) -> Floats:
         own: Floats = members[state] / members[state].sum()
         tables, weights = [], []
-        for fold, draft in enumerate(held.drafts):
+        for fold, fitted in enumerate(held.fits):
             chosen = passages[held.folds.fold[passages] == fold]
-            use = ranges(draft.matches.bounds[chosen], draft.matches.bounds[chosen + 1])
-            speaker = np.repeat(unit[chosen], np.diff(draft.matches.bounds)[chosen])
+            use = ranges(fitted.matches.bounds[chosen], fitted.matches.bounds[chosen + 1])
+            speaker = np.repeat(unit[chosen], np.diff(fitted.matches.bounds)[chosen])
             odds = repeat_odds(
-                draft.echo[use], draft.background[draft.matches.cue[use]], held.repeat_rate
+                fitted.echo[use], fitted.background[fitted.matches.cue[use]], held.repeat_rate
             )
             fresh = 1 / (1 + odds)
             # A prolific author counts for more than a terse one, but not in proportion.
             weight = fresh / np.sqrt(np.bincount(speaker, fresh)[speaker] + 300)
-            by_cue = np.bincount(draft.matches.cue[use], weight, len(draft.terms))
+            by_cue = np.bincount(fitted.matches.cue[use], weight, len(fitted.terms))
             tables.append(held.emissions[fold][by_cue > 0])
             weights.append(by_cue[by_cue > 0])
         table, weight = np.concatenate(tables), np.concatenate(weights)
@@ -195,7 +199,7 @@ def _mixed_speakers(held: _HeldOut, rng: np.random.Generator) -> tuple[list[Bloc
     speakers, pairs, truth = [], [], []
     for index in range(_MIXED_SPEAKERS):
         pools = [
-            np.flatnonzero(row & (held.folds.fold == index % len(held.drafts))) for row in inside
+            np.flatnonzero(row & (held.folds.fold == index % len(held.fits))) for row in inside
         ]
         sizes = np.array([len(pool) for pool in pools], float) ** 2
         if (sizes > 0).sum() < 2:
@@ -270,14 +274,14 @@ def _reading_errors(
 
 def _cue_errors(held: _HeldOut, mixture: Floats) -> tuple[tuple[float, ...], ...]:
     """A jackknife over the folds, pooled by frequency. A term that is no cue favours no state."""
-    terms = np.unique(np.concatenate([draft.terms for draft in held.drafts]))
-    logs, background = np.zeros((len(held.drafts), len(terms), len(mixture))), np.zeros(len(terms))
-    for fold, (draft, emissions) in enumerate(zip(held.drafts, held.emissions, strict=True)):
-        at = np.searchsorted(terms, draft.terms)
+    terms = np.unique(np.concatenate([fitted.terms for fitted in held.fits]))
+    logs, background = np.zeros((len(held.fits), len(terms), len(mixture))), np.zeros(len(terms))
+    for fold, (fitted, emissions) in enumerate(zip(held.fits, held.emissions, strict=True)):
+        at = np.searchsorted(terms, fitted.terms)
         logs[fold, at] = np.log(emissions @ mixture.T)
-        background[at] = np.maximum(background[at], draft.background)
+        background[at] = np.maximum(background[at], fitted.background)
     variance = (len(logs) - 1) * logs.var(axis=0)
-    band = frequency_band(background, max(len(draft.terms) for draft in held.drafts))
+    band = frequency_band(background, max(len(fitted.terms) for fitted in held.fits))
     overall = variance.sum(axis=0) / max(len(terms), 1)
     pooled = [
         (variance[band == b].sum(axis=0) + overall) / ((band == b).sum() + 1) for b in range(BANDS)

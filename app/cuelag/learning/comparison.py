@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy import sparse, special
+from scipy import sparse, stats
 
 from cuelag.arrays import Flags, Floats, Ints
 from cuelag.documents import Document
@@ -27,7 +27,7 @@ _LENGTHS: dict[Terms, tuple[int, ...]] = {"bigrams-trigrams": (2, 3), "unigrams"
 def mcnemar(first: Flags, second: Flags) -> float:
     """The exact two-sided test that two classifiers are right equally often."""
     wins, losses = int((first & ~second).sum()), int((second & ~first).sum())
-    return min(2 * float(special.bdtr(min(wins, losses), wins + losses, 0.5)), 1.0)
+    return float(stats.binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0
 
 
 def naive_bayes(training: sparse.csr_array, labels: Ints, held_out: sparse.csr_array) -> Ints:

@@ -4,11 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
+from scipy import stats
 
 from cuelag.arrays import Flags, Floats, Ints, owners_of
-from cuelag.clip.diagnostics import mean_ranks
-from cuelag.learning.drafts import Draft, pooled
+from cuelag.learning.fitted_cues import FittedCues, pooled
 from cuelag.learning.references import References
 from cuelag.lexicon.report import HeldOutUnit
 from cuelag.tree import Tree
@@ -64,30 +63,30 @@ def split(references: References) -> Split:
 
 
 def evidence(
-    references: References, folds: Split, drafts: Sequence[Draft], rivals: Flags
+    references: References, folds: Split, fits: Sequence[FittedCues], rivals: Flags
 ) -> tuple[Floats, Floats]:
     """Each passage's log odds for each node against its row of `rivals` (nodes, nodes).
 
-    Every passage is read by the draft that did not see it. Returns shapes (passages, nodes) and,
+    Every passage is read by the fit that did not see it. Returns shapes (passages, nodes) and,
     for the number of cues, (passages,).
     """
     tree, passages = references.tree, len(folds.fold)
     odds, cues = np.zeros((passages, len(tree))), np.zeros(passages)
-    for fold, draft in enumerate(drafts):
-        emissions = draft.emissions(tree)
+    for fold, fitted in enumerate(fits):
+        emissions = fitted.emissions(tree)
         own, rest = (pooled(emissions, references, s) for s in (tree.subtrees, rivals))
-        passage = owners_of(draft.matches.bounds)
+        passage = owners_of(fitted.matches.bounds)
         held = folds.fold[passage] == fold
-        passage, cue, fresh = passage[held], draft.matches.cue[held], draft.fresh[held]
+        passage, cue, fresh = passage[held], fitted.matches.cue[held], fitted.fresh[held]
         cues += np.bincount(passage, fresh, passages)
         for node, ratios in enumerate(np.log(own / rest).T):
             odds[:, node] += np.bincount(passage, ratios[cue] * fresh, passages)
     return odds, cues
 
 
-def passage_auc(references: References, folds: Split, drafts: Sequence[Draft]) -> float:
+def passage_auc(references: References, folds: Split, fits: Sequence[FittedCues]) -> float:
     """How well single passages are placed in their branch: the criterion for λ."""
-    odds, cues = evidence(references, folds, drafts, _siblings(references.tree))
+    odds, cues = evidence(references, folds, fits, _siblings(references.tree))
     tree, node = references.tree, references.passage_node
     tops = tree.children(0)
     scores = odds / np.sqrt(cues + 1)[:, None]
@@ -95,7 +94,9 @@ def passage_auc(references: References, folds: Split, drafts: Sequence[Draft]) -
     return float(np.average(aucs, weights=tree.subtrees[tops][:, node].sum(axis=1)))
 
 
-def separations(references: References, folds: Split, drafts: Sequence[Draft]) -> list[Separation]:
+def separations(
+    references: References, folds: Split, fits: Sequence[FittedCues]
+) -> list[Separation]:
     """For each node, the weaker of two Mann-Whitney tests of its held-out units.
 
     One is against the rest of its parent's subtree. The other is against the parent's own texts,
@@ -103,7 +104,7 @@ def separations(references: References, folds: Split, drafts: Sequence[Draft]) -
     """
     tree = references.tree
     parents = np.eye(len(tree), dtype=np.bool_)[np.maximum(tree.parents, 0)]
-    first, second = (_tests(references, folds, drafts, r) for r in (_siblings(tree), parents))
+    first, second = (_tests(references, folds, fits, r) for r in (_siblings(tree), parents))
     return [
         b if a.auc is not None and b.auc is not None and b.auc < a.auc else a
         for a, b in zip(first, second, strict=True)
@@ -111,9 +112,9 @@ def separations(references: References, folds: Split, drafts: Sequence[Draft]) -
 
 
 def _tests(
-    references: References, folds: Split, drafts: Sequence[Draft], rivals: Flags
+    references: References, folds: Split, fits: Sequence[FittedCues], rivals: Flags
 ) -> Iterator[Separation]:
-    odds, cues = evidence(references, folds, drafts, rivals)
+    odds, cues = evidence(references, folds, fits, rivals)
     for node, sides in enumerate(zip(references.tree.subtrees, rivals, strict=True)):
         scores = []
         for side in sides:
@@ -135,6 +136,13 @@ def _compare(scores: Floats, inside: Flags) -> Separation:
     ours, theirs = int(inside.sum()), int((~inside).sum())
     if min(ours, theirs) < MIN_UNITS:
         return Separation(ours, None, None)
-    auc = (mean_ranks(scores)[inside].mean() - (ours + 1) / 2) / theirs
-    error = np.sqrt((ours + theirs + 1) / (12 * ours * theirs))
-    return Separation(ours, float(auc), float(special.ndtr((0.5 - auc) / error)))
+    if np.ptp(scores) == 0:  # The test is undefined when all the scores are tied.
+        return Separation(ours, 0.5, 0.5)
+    test = stats.mannwhitneyu(
+        scores[inside],
+        scores[~inside],
+        use_continuity=False,
+        alternative="greater",
+        method="asymptotic",
+    )
+    return Separation(ours, float(test.statistic / (ours * theirs)), float(test.pvalue))

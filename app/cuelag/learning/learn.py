@@ -13,8 +13,8 @@ from cuelag.errors import InputError
 from cuelag.kernels import in_threads
 from cuelag.learning import holdout
 from cuelag.learning.calibration import calibrate
-from cuelag.learning.drafts import Draft, make_draft
 from cuelag.learning.effects import ranked_effects, sage_design
+from cuelag.learning.fitted_cues import FittedCues, choose_cues
 from cuelag.learning.references import Candidates, References, find_candidates, labelled, prepare
 from cuelag.learning.sage.solver import fit_sage
 from cuelag.learning.terms import Counts
@@ -31,7 +31,7 @@ _FEW_WORDS = 100_000
 
 @dataclass
 class _Fitter:
-    """Fits drafts to one set of passages, starting each from the last."""
+    """Fits cues to one set of passages, starting each from the last."""
 
     candidates: Candidates
     settings: LearnSettings
@@ -42,7 +42,7 @@ class _Fitter:
     def __post_init__(self) -> None:
         self.counts = self.candidates.counts(self.training, self.settings.method != "sage")
 
-    def fit(self, penalty: float, rough: bool = True, progress: Progress = silent) -> Draft:
+    def fit(self, penalty: float, rough: bool = True, progress: Progress = silent) -> FittedCues:
         references, method = self.candidates.references, self.settings.method
         if not len(self.counts.uses):
             effects: Floats = np.zeros((len(self.candidates.uses), len(references.tree)))
@@ -55,7 +55,7 @@ class _Fitter:
             effects = self.start[:, : len(references.tree)]
         else:
             effects = ranked_effects(references, self.counts, method == "wapmi", self.settings.size)
-        return make_draft(self.candidates, effects, self.training, method == "sage")
+        return choose_cues(self.candidates, effects, self.training, method == "sage")
 
 
 def learn(
@@ -72,9 +72,7 @@ def learn(
     references, settings = prepare(documents, tree, settings, text, portion(progress, 0, 0.1))
     candidates = find_candidates(references, (2, 3), settings.method == "sage-paper")
     folds = holdout.split(references)
-    penalty, tried, drafts = _cross_validate(
-        candidates, folds, settings, portion(progress, 0.1, 0.6)
-    )
+    penalty, tried, fits = _cross_validate(candidates, folds, settings, portion(progress, 0.1, 0.6))
     everything = _Fitter(candidates, settings, np.ones(len(folds.fold), np.bool_))
     final = everything.fit(penalty, False, portion(progress, 0.6, 0.75))
     if not len(final.terms):
@@ -82,11 +80,11 @@ def learn(
             f"No phrase marks any ideology in these {len(references.tokens.word):,} words. "
             "Add more text for each label, or lower the penalty."
         )
-    found = holdout.separations(references, folds, drafts)
+    found = holdout.separations(references, folds, fits)
     folded = _fold(references, found, settings.fold)
     states = tree.without(folded)
     calibration, readings, error = calibrate(
-        references, folds, drafts, states, portion(progress, 0.75, 1)
+        references, folds, fits, states, portion(progress, 0.75, 1)
     )
     grades = _grades(references, final, found, states, readings)
     notes += _notes(references, folds, grades, folded, len(final.terms))
@@ -98,27 +96,27 @@ def learn(
 
 def _cross_validate(
     candidates: Candidates, folds: holdout.Split, settings: LearnSettings, progress: Progress
-) -> tuple[float, tuple[tuple[float, float], ...], list[Draft]]:
-    """Lower λ while held-out passages gain. Returns λ, the trials, and each fold's draft."""
+) -> tuple[float, tuple[tuple[float, float], ...], list[FittedCues]]:
+    """Lower λ while held-out passages gain. Returns λ, the trials, and each fold's cues."""
     references = candidates.references
     penalties = (settings.penalty,) if settings.penalty else PENALTIES.get(settings.method, (1.0,))
     trainings = [folds.fold != fold for fold in range(holdout.FOLDS)]
     fitters = list(in_threads(partial(_Fitter, candidates, settings), trainings))
     tried: list[tuple[float, float]] = []
-    best: tuple[float, float, list[Draft]] = (0.0, -np.inf, [])
+    best: tuple[float, float, list[FittedCues]] = (0.0, -np.inf, [])
     for index, penalty in enumerate(penalties):
-        drafts = []
-        for draft in in_threads(partial(_Fitter.fit, penalty=penalty), fitters):
-            drafts.append(draft)
-            done = (index + len(drafts) / holdout.FOLDS) / len(penalties)
+        fits = []
+        for fitted in in_threads(partial(_Fitter.fit, penalty=penalty), fitters):
+            fits.append(fitted)
+            done = (index + len(fits) / holdout.FOLDS) / len(penalties)
             progress(done, f"Testing on held-out {folds.kind}")
-        auc = holdout.passage_auc(references, folds, drafts)
+        auc = holdout.passage_auc(references, folds, fits)
         tried.append((penalty, round(auc, 4)))
         # With few cues the AUC is mostly chance, and a lighter penalty is still worth trying.
         scarce = not best[2] or len(best[2][0].matches.cue) < 5 * len(folds.fold)
         gain = auc - best[1]
         if gain > 0 or scarce:
-            best = (penalty, auc, drafts)
+            best = (penalty, auc, fits)
         if gain < PROMISING_GAIN and not scarce:
             break
     return best[0], tuple(tried), best[2]
@@ -137,7 +135,7 @@ def _fold(references: References, found: list[holdout.Separation], wanted: bool)
 
 def _grades(
     references: References,
-    draft: Draft,
+    fitted: FittedCues,
     found: list[holdout.Separation],
     states: Tree,
     readings: Floats,
@@ -150,7 +148,7 @@ def _grades(
         sizes = (
             int(inside.sum()),
             int(words[inside].sum()),
-            int((draft.effects[:, node] > 0).sum()),
+            int((fitted.effects[:, node] > 0).sum()),
         )
         share = None if np.isnan(recovered) else round(float(recovered), 4)
         grades.append(
@@ -194,18 +192,24 @@ def _notes(
     return notes
 
 
-def _cues(documents: Sequence[Document], candidates: Candidates, draft: Draft) -> tuple[Cue, ...]:
-    """The draft's cues, each with the commonest of a few of its spellings."""
+def _cues(
+    documents: Sequence[Document], candidates: Candidates, fitted: FittedCues
+) -> tuple[Cue, ...]:
+    """The fitted cues, each with the commonest of a few of its spellings."""
     references, uses = candidates.references, candidates.uses
     tokens, names = references.tokens, references.tree.names
-    samples = np.linspace(uses.bounds[draft.terms], uses.bounds[draft.terms + 1] - 1, 5).T
+    samples = np.linspace(uses.bounds[fitted.terms], uses.bounds[fitted.terms + 1] - 1, 5).T
     first = uses.token[samples.astype(np.int64)]
-    last = first + uses.length[draft.terms, None] - 1
+    last = first + uses.length[fitted.terms, None] - 1
     owner = np.searchsorted(tokens.bounds, first, "right") - 1
     spans = np.stack([owner, tokens.start[first], tokens.end[last]], axis=2).tolist()
     cues = []
     for term, places, effects, frequency in zip(
-        draft.terms, spans, draft.effects.tolist(), draft.frequency.round(1).tolist(), strict=True
+        fitted.terms,
+        spans,
+        fitted.effects.tolist(),
+        fitted.frequency.round(1).tolist(),
+        strict=True,
     ):
         spellings = Counter(" ".join(documents[d].text[a:b].split()) for d, a, b in places)
         weights = {name: float(f"{w:.6g}") for name, w in zip(names, effects, strict=True) if w}

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal
 
 from cuelag.errors import InputError
 from cuelag.lexicon.formats.listings import without_empty_ideologies
-from cuelag.lexicon.formats.stems import Terms
+from cuelag.lexicon.formats.stems import TermParser
 from cuelag.lexicon.leanings import Leanings
 from cuelag.lexicon.model import LISTED_WEIGHT, Cue, Lexicon
 
@@ -40,7 +40,7 @@ def apply_edit(lexicon: Lexicon, edit: Edit) -> tuple[Lexicon, list[str]]:
     A relabelled cue is as strong in its new ideology as it was in its old, and has no other
     weight. An added one is as strong as in a plain word list, and as common as the median cue.
     """
-    cues, terms = {cue.term: cue for cue in lexicon.cues}, Terms(lexicon.text, (), None)
+    cues, terms = {cue.term: cue for cue in lexicon.cues}, TermParser(lexicon.text, (), None)
     by_phrase = {cue.phrase: cue.term for cue in lexicon.cues}
     leanings = Leanings(lexicon.tree, lexicon.folded)
 
@@ -70,7 +70,7 @@ def apply_edit(lexicon: Lexicon, edit: Edit) -> tuple[Lexicon, list[str]]:
     usual = median(cue.frequency for cue in lexicon.cues)
     for written, label in edit.add.items():
         if (term := term_of(written)) in cues:
-            owner = leanings.of(cues[term].weights).ideology
+            owner = leanings.ideology(cues[term].weights)
             raise InputError(f"{written!r} is already a cue of {owner}. Relabel it instead.")
         cues[term] = Cue(term, " ".join(written.split()), {ideology(label): LISTED_WEIGHT}, usual)
     if tuple(cues.values()) == lexicon.cues:
@@ -88,14 +88,13 @@ def apply_edit(lexicon: Lexicon, edit: Edit) -> tuple[Lexicon, list[str]]:
 def differences(old: Lexicon, new: Lexicon) -> Iterator[Change]:
     """Every cue that one lexicon has and the other lacks, or weighs differently."""
     before = {cue.term: cue for cue in old.cues}
-    then, now = (Leanings(lexicon.tree, lexicon.folded) for lexicon in (old, new))
     for cue in new.cues:
         if (was := before.pop(cue.term, None)) is None:
-            yield Change("added", cue.term, cue.phrase, None, now.of(cue.weights).ideology)
+            yield Change("added", cue.term, cue.phrase, None, cue.ideology)
         elif was.weights != cue.weights:
-            one, other = then.of(was.weights).ideology, now.of(cue.weights).ideology
+            one, other = was.ideology, cue.ideology
             yield Change(
                 "reweighted" if one == other else "relabelled", cue.term, cue.phrase, one, other
             )
     for cue in before.values():
-        yield Change("removed", cue.term, cue.phrase, then.of(cue.weights).ideology, None)
+        yield Change("removed", cue.term, cue.phrase, cue.ideology, None)

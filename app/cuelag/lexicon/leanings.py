@@ -31,10 +31,16 @@ class Leanings:
         """For each ideology that has a weight, the sum of those on its path from the root."""
         return {name: sum(weights.get(up, 0) for up in self._paths[name]) for name in weights}
 
-    def of(self, weights: Mapping[str, float]) -> Leaning:
+    def ideology(self, weights: Mapping[str, float]) -> str:
         """Where a cue is likeliest. A folded ideology is named only if no other favours it."""
+        favouring = [name for name, weight in weights.items() if weight > 0]
+        if len(favouring) == 1:
+            return favouring[0]
         totals = self.totals(weights)
-        favouring = [name for name in weights if weights[name] > 0]
         kept = [name for name in favouring if name not in self.folded and totals[name] > 0]
-        best = max(kept or favouring or weights, key=totals.__getitem__)
-        return Leaning(best, totals[best])
+        return max(kept or favouring or weights, key=totals.__getitem__)
+
+    def of(self, weights: Mapping[str, float]) -> Leaning:
+        """A cue's ideology, with its total weight there."""
+        best = self.ideology(weights)
+        return Leaning(best, self.totals(weights)[best])

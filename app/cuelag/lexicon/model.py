@@ -8,6 +8,7 @@ import numpy as np
 
 from cuelag.arrays import Flags, Floats
 from cuelag.errors import InputError, LimitError
+from cuelag.lexicon.leanings import Leanings
 from cuelag.lexicon.report import Calibration, ReportCard
 from cuelag.settings import LearnSettings, TextSettings
 from cuelag.tree import Tree
@@ -26,17 +27,14 @@ class Cue:
     `phrase` is how it is usually written. `weights` holds, by ideology, the log of how much
     likelier the cue is there and below (SAGE's η). It is a cue *of* those with a positive weight.
     `frequency` is proportional to its background probability.
+    `ideology` is the one to name beside it. That depends on the tree, so a `Lexicon` fills it in.
     """
 
     term: str
     phrase: str
     weights: Mapping[str, float]
     frequency: float = 1.0
-
-    @property
-    def ideology(self) -> str:
-        """The ideology with the greatest weight."""
-        return max(self.weights, key=self.weights.__getitem__)
+    ideology: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)
@@ -60,6 +58,12 @@ class Lexicon:
             raise InputError("The lexicon has no cues.")
         if len(self.cues) > MAX_CUES:
             raise LimitError(f"The lexicon has {len(self.cues):,} cues; the limit is {MAX_CUES:,}.")
+        ideology_of = Leanings(self.tree, self.folded).ideology
+        named = tuple(
+            Cue(cue.term, cue.phrase, cue.weights, cue.frequency, ideology_of(cue.weights))
+            for cue in self.cues
+        )
+        object.__setattr__(self, "cues", named)
 
     @cached_property
     def states(self) -> Tree:

@@ -24,6 +24,7 @@ OUTAGES = (DBAPIError, OSError)
 """What a database that is down raises. pg8000 lets some errors of its socket through."""
 
 _BATCH_BYTES = 4_000_000
+_ROW_BYTES = 1000  # Writing any row takes about as long as writing this many bytes.
 _CONNECT_SECONDS = 10
 
 
@@ -99,12 +100,15 @@ def within(session: Session) -> Writing:
     return writing
 
 
-def batches(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
-    """Batches that are quick to write, so that no write keeps a heartbeat waiting."""
+def batches(items: Iterable[T], size_of: Callable[[T], int] | None = None) -> Iterator[list[T]]:
+    """Batches that are quick to write, so that no write keeps a heartbeat waiting.
+
+    `size_of` gives the bytes of an item's large values, if it has any.
+    """
     batch, size = [], 0
     for item in items:
         batch.append(item)
-        size += size_of(item) + 1000
+        size += _ROW_BYTES + (size_of(item) if size_of else 0)
         if size >= _BATCH_BYTES:
             yield batch
             batch, size = [], 0

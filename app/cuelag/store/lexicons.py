@@ -1,7 +1,7 @@
 """Lexicons, to and from their rows."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -10,11 +10,28 @@ from sqlalchemy.orm import Session
 
 from cuelag.lexicon.leanings import Leanings
 from cuelag.lexicon.model import Cue, Lexicon
+from cuelag.lexicon.report import ReportCard
+from cuelag.settings import LearnSettings, TextSettings
 from cuelag.store.database import Writing, batches
 from cuelag.store.tables import CueRow, LexiconRow, ReferenceRow
+from cuelag.tree import Tree
 
-_LEXICON = TypeAdapter(Lexicon)
-_CUE = (CueRow.term, CueRow.phrase, CueRow.weights, CueRow.frequency)
+
+@dataclass(frozen=True)
+class LexiconOutline:
+    """A stored lexicon without its cues. Fields are as in `Lexicon`."""
+
+    tree: Tree
+    text: TextSettings
+    folded: Mapping[str, str]
+    learned_with: LearnSettings | None
+    report: ReportCard | None
+
+
+# A row's `header` is the lexicon as JSON, with only its first cue.
+_LEXICON, _OUTLINE = TypeAdapter(Lexicon), TypeAdapter(LexiconOutline)
+_CUE = (CueRow.term, CueRow.phrase, CueRow.weights, CueRow.frequency, CueRow.ideology)
+_POSITIONS_PER_QUERY = 20_000  # SQLite takes 32,766 parameters in a statement.
 
 
 def stage(
@@ -28,11 +45,11 @@ def stage(
     with writing() as session:
         session.add(row := LexiconRow(header=header, cue_count=len(lexicon.cues), **columns))
     leanings = Leanings(lexicon.tree, lexicon.folded)
-    for batch in batches(enumerate(lexicon.cues), lambda _: 0):
+    for batch in batches(enumerate(lexicon.cues)):
         rows = [_cue_row(row.id, at, cue, leanings) for at, cue in batch]
         with writing() as session:
             session.connection().execute(insert(CueRow), rows)
-    for ids in batches(references, lambda _: 0):
+    for ids in batches(references):
         with writing() as session:
             links = [{"lexicon_id": row.id, "document_id": document_id} for document_id in ids]
             session.connection().execute(insert(ReferenceRow), links)
@@ -57,9 +74,9 @@ def _cue_row(lexicon_id: int, position: int, cue: Cue, leanings: Leanings) -> di
     }
 
 
-def outline(row: LexiconRow) -> Lexicon:
-    """A lexicon with all but its first cue left out: its tree, settings and report card."""
-    return _LEXICON.validate_python(row.header)
+def outline(row: LexiconRow) -> LexiconOutline:
+    """A lexicon's tree, settings and report card."""
+    return _OUTLINE.validate_python(row.header)
 
 
 def load(session: Session, row: LexiconRow) -> Lexicon:
@@ -67,13 +84,17 @@ def load(session: Session, row: LexiconRow) -> Lexicon:
     found = session.connection().execute(
         select(*_CUE).where(CueRow.lexicon_id == row.id).order_by(CueRow.position)
     )
-    return replace(outline(row), cues=tuple(Cue(*values) for values in found))
+    return replace(
+        _LEXICON.validate_python(row.header), cues=tuple(Cue(*values) for values in found)
+    )
 
 
 def cues_at(session: Session, lexicon_id: int, positions: Sequence[int]) -> dict[int, Cue]:
     """Some cues, by their positions."""
     found: dict[int, Cue] = {}
-    for wanted in batches(sorted(set(positions)), lambda _: -800):
+    distinct = sorted(set(positions))
+    for start in range(0, len(distinct), _POSITIONS_PER_QUERY):
+        wanted = distinct[start : start + _POSITIONS_PER_QUERY]
         query = select(CueRow.position, *_CUE).where(CueRow.position.in_(wanted))
         rows = session.connection().execute(query.where(CueRow.lexicon_id == lexicon_id))
         found |= {row.position: Cue(*row[1:]) for row in rows}

@@ -12,7 +12,16 @@ from sqlalchemy import Select, insert, select
 from sqlalchemy.orm import Session, undefer
 
 from cuelag.errors import NotFoundError
-from cuelag.results import CueSequence, DocumentResult, GroupResult, Run, Share
+from cuelag.results import (
+    SEQUENCE_ARRAYS,
+    CueSequence,
+    DocumentResult,
+    GroupedRun,
+    GroupResult,
+    Run,
+    RunOutline,
+    Share,
+)
 from cuelag.settings import RunSettings
 from cuelag.store import lexicons
 from cuelag.store.database import Writing, batches
@@ -20,13 +29,14 @@ from cuelag.store.tables import GroupRow, LexiconRow, RunRow, SpeechRow
 
 _SETTINGS = TypeAdapter(RunSettings)
 _EVIDENCE = "evidence/"
-_SEQUENCE = {"cue": "<i4", "lag": "<i4", "start": "<i4", "end": "<i4", "echo": "<f4"}
 
 
 def _record(states: int, paths: int) -> np.dtype[Any]:
     """What is kept for each cue."""
     posterior = [("restart", "<f4"), ("probabilities", "<f4", (states,))]
-    return np.dtype([*_SEQUENCE.items(), *posterior, ("best", "u1"), ("sampled", "u1", (paths,))])
+    return np.dtype(
+        [*SEQUENCE_ARRAYS.items(), *posterior, ("best", "u1"), ("sampled", "u1", (paths,))]
+    )
 
 
 def stage(writing: Writing, run: Run, document_ids: Sequence[int], **columns: Any) -> int:
@@ -64,7 +74,7 @@ def _group_row(group: GroupResult) -> dict[str, Any]:
 def _speech_row(result: DocumentResult, document_id: int) -> dict[str, Any]:
     cues, paths = result.cues, len(result.sampled_paths)
     records = np.empty(len(cues.cue), _record(result.probabilities.shape[1], paths))
-    for name in _SEQUENCE:
+    for name in SEQUENCE_ARRAYS:
         records[name] = getattr(cues, name)
     records["restart"], records["probabilities"] = result.restart, result.probabilities
     records["best"], records["sampled"] = result.best_path, result.sampled_paths.T
@@ -81,11 +91,11 @@ def _speech_row(result: DocumentResult, document_id: int) -> dict[str, Any]:
     }
 
 
-def outline(session: Session, row: RunRow) -> Run:
+def outline(session: Session, row: RunRow) -> RunOutline:
     """A run without its groups and documents."""
     lexicon = lexicons.outline(session.get_one(LexiconRow, row.lexicon_id))
     settings = _SETTINGS.validate_python(row.settings)
-    return Run(settings, lexicon.tree, lexicon.folded, (), (), tuple(row.notes), row.versions)
+    return RunOutline(settings, lexicon.tree, lexicon.folded, tuple(row.notes), row.versions)
 
 
 def group_rows(run_id: int) -> Select[*tuple[Any, ...]]:
@@ -141,7 +151,7 @@ def group_at(session: Session, run: RunRow, position: int) -> GroupResult:
 def speech_of(row: SpeechRow, states: int) -> DocumentResult:
     """A document's result."""
     records = np.frombuffer(row.cues, _record(states, row.path_count))
-    arrays = {name: records[name] for name in _SEQUENCE}
+    arrays = {name: records[name] for name in SEQUENCE_ARRAYS}
     return DocumentResult(
         row.key,
         row.group,
@@ -154,10 +164,16 @@ def speech_of(row: SpeechRow, states: int) -> DocumentResult:
     )
 
 
-def for_contrasts(session: Session, row: RunRow) -> Run:
+def with_groups(session: Session, row: RunRow) -> GroupedRun:
+    """A run with its groups, without their draws."""
+    groups = tuple(map(group_of, session.scalars(group_rows(row.id))))
+    return GroupedRun(**outline(session, row).parts(), groups=groups)
+
+
+def for_contrasts(session: Session, row: RunRow) -> GroupedRun:
     """A run with its groups, whose draws are fetched only if they are used."""
     groups = [replace(group_of(g), draws=_Draws(g)) for g in session.scalars(group_rows(row.id))]
-    return replace(outline(session, row), groups=tuple(groups))
+    return GroupedRun(**outline(session, row).parts(), groups=tuple(groups))
 
 
 def load(session: Session, row: RunRow) -> Run:
@@ -165,8 +181,8 @@ def load(session: Session, row: RunRow) -> Run:
     run = outline(session, row)
     groups = session.scalars(group_rows(row.id).options(undefer(GroupRow.draws)))
     speeches = session.scalars(speech_rows(row.id).options(undefer(SpeechRow.cues)))
-    return replace(
-        run,
+    return Run(
+        **run.parts(),
         groups=tuple(group_of(group, draws=True) for group in groups),
         documents=tuple(speech_of(speech, len(run.states)) for speech in speeches),
     )

@@ -32,7 +32,8 @@ class Target(NamedTuple):
     """A group's posterior. `prior` holds the Dirichlet parameter of each entry of the walk.
 
     Trajectories follow the gradient on `guide`, which may be an approximation of `track`. They
-    are accepted by the density on `track` itself, so the draws are exact either way.
+    are accepted by the density on `track` itself, so the draws are exact either way. Where
+    `guide_is_track`, the two share their work, and a gradient leaves the filter for the density.
     """
 
     walk: Walk
@@ -41,6 +42,7 @@ class Target(NamedTuple):
     work: Work
     guide: Track
     guide_work: Work
+    guide_is_track: bool
 
 
 class Record(NamedTuple):
@@ -111,8 +113,7 @@ def sweep(
 ) -> float:
     """Fill `record`, moving `logits` in place. Returns the step size, tuned at the rate `adapt`."""
     gradient = gradient_at(target, logits)
-    same = target.guide.stay.ctypes.data == target.track.stay.ctypes.data
-    density = density_at(target, logits, same)
+    density = density_at(target, logits, target.guide_is_track)
     momentum = np.empty(len(logits))
     for index in range(len(record.shares)):
         # A step that varies lets a chain through the narrow parts of the posterior.
@@ -127,7 +128,7 @@ def sweep(
             _push(metric, momentum, trial, size)
             slope = gradient_at(target, trial)
             _push(metric, slope, momentum, size / 2)
-        proposed = density_at(target, trial, same)
+        proposed = density_at(target, trial, target.guide_is_track)
         gain = energy - (_half_square(momentum) - proposed)
         acceptance = np.exp(min(gain, 0.0)) if np.isfinite(gain) else 0.0
         if rng.random() < acceptance:

@@ -10,7 +10,7 @@ from cuelag.kernels import kernel
 _MAX_PASSES = 100
 
 
-class Problem(NamedTuple):
+class TermRegression(NamedTuple):
     """Units are documents, or sums of them; `base` is their expected count with no effects.
 
     `member` has shape (units, slots), and lists the effects on each unit, padded with -1.
@@ -46,7 +46,7 @@ def _violation(gap: float, effect: float, penalty: float) -> float:
 
 
 @kernel
-def kkt_residual(problem: Problem, effects: Floats, factors: Floats) -> float:
+def kkt_residual(problem: TermRegression, effects: Floats, factors: Floats) -> float:
     """The largest violation of the KKT conditions."""
     fitted = np.zeros(len(effects) + 1)
     for unit in range(len(factors)):
@@ -60,7 +60,7 @@ def kkt_residual(problem: Problem, effects: Floats, factors: Floats) -> float:
 
 
 @kernel
-def linear_part(problem: Problem, effects: Floats) -> float:
+def linear_part(problem: TermRegression, effects: Floats) -> float:
     """The counts times their effects, less the penalty."""
     total = 0.0
     for at in range(len(effects)):
@@ -70,7 +70,7 @@ def linear_part(problem: Problem, effects: Floats) -> float:
 
 
 @kernel
-def descend(problem: Problem, effects: Floats, goal: float) -> None:
+def descend(problem: TermRegression, effects: Floats, goal: float) -> None:
     """Coordinate descent on `effects`, in place, until no step is larger than `goal` penalties."""
     bounds, units = _units_by_effect(problem.member, len(effects))
     expected = problem.base * unit_factors(problem.member, effects)
@@ -105,7 +105,7 @@ def descend(problem: Problem, effects: Floats, goal: float) -> None:
 
 
 @kernel
-def _leap(problem: Problem, before: Floats, now: Floats) -> Floats:
+def _leap(problem: TermRegression, before: Floats, now: Floats) -> Floats:
     """Go on in the direction of the last few passes, doubling the stride while it pays.
 
     A parent and its children, or an ideology and its authors, can trade an effect at almost no

@@ -12,7 +12,13 @@ import numpy as np
 
 from cuelag.arrays import Flags, Floats, Ints
 from cuelag.kernels import kernel
-from cuelag.learning.sage.descent import Problem, descend, kkt_residual, linear_part, unit_factors
+from cuelag.learning.sage.descent import (
+    TermRegression,
+    descend,
+    kkt_residual,
+    linear_part,
+    unit_factors,
+)
 from cuelag.learning.terms import Counts
 
 
@@ -205,7 +211,7 @@ def _owners(
 @kernel
 def _problem(
     used: Ints, count: Floats, owners: Ints, scale: float, layout: Layout, mass: Mass
-) -> tuple[Problem, Ints]:
+) -> tuple[TermRegression, Ints]:
     """A term's problem, whose units are the cells and then the documents of `owners`.
 
     Its effects are the shared ones and then the local ones, whose places are returned too.
@@ -222,7 +228,7 @@ def _problem(
     places = np.empty(singles + authors, np.int64)
     if not len(owners):
         base = scale * mass.cell
-        return Problem(base, layout.cell_attributes, observed[:-1], layout.penalties), places
+        return TermRegression(base, layout.cell_attributes, observed[:-1], layout.penalties), places
     base = np.concatenate((scale * mass.cell, np.empty(singles)))
     member = np.full((cells + singles, slots + 2), -1, np.int64)
     for cell in range(cells):
@@ -244,4 +250,4 @@ def _problem(
             single += 1
         author += owner < layout.authors
     penalty = np.concatenate((layout.penalties, np.full(len(places), layout.local_penalty)))
-    return Problem(base, member, observed[:-1], penalty), places
+    return TermRegression(base, member, observed[:-1], penalty), places

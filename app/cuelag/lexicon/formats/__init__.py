@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cuelag.errors import InputError
 from cuelag.lexicon.formats import dictionaries, own, tables
-from cuelag.lexicon.formats.listings import Listing, build
+from cuelag.lexicon.formats.listings import CueList, build
 from cuelag.lexicon.formats.own import write_lexicon
 from cuelag.lexicon.model import Lexicon
 from cuelag.readers.formats import TABLES
@@ -57,7 +57,7 @@ def read_lexicon(
         raise type(error)(f"{source.name}: {error}") from error
 
 
-def _dictionary_reader(file: Source) -> Callable[[str], Listing] | None:
+def _dictionary_reader(file: Source) -> Callable[[str], CueList] | None:
     if file.suffix in (".yml", ".yaml"):
         return dictionaries.quanteda
     if file.suffix == ".dic":

@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from cuelag.errors import InputError, LimitError
-from cuelag.lexicon.formats.listings import Listed, Listing, some
+from cuelag.lexicon.formats.listings import CueList, Listed, some
 from cuelag.lexicon.formats.tables import number
 from cuelag.lexicon.model import MAX_CUES
 from cuelag.tree import MAX_IDEOLOGIES, ROOT, normalise_label
@@ -16,7 +16,7 @@ from cuelag.tree import MAX_IDEOLOGIES, ROOT, normalise_label
 Path = tuple[str, ...]
 
 
-def quanteda(text: str) -> Listing:
+def quanteda(text: str) -> CueList:
     """Keys are ideologies, nested to any depth, and the strings under a key are its cues."""
     # YAML takes a leading star for an alias, but a dictionary means a wildcard by it.
     if not re.search(r"(?m)(?:^|\s)&\w+\s*(?:$|\[)", text):
@@ -49,7 +49,7 @@ def quanteda(text: str) -> Listing:
         raise InputError(f"The file is not valid YAML: {error}") from error
     names, nested = _nesting(list(paths))
     entries = [Listed(term, names[path], f"Under {path[-1]}") for path, term in found]
-    return Listing(entries, nested)
+    return CueList(entries, nested)
 
 
 class _Loader(yaml.BaseLoader):
@@ -79,7 +79,7 @@ def _nesting(paths: list[Path]) -> tuple[dict[Path, str], dict[str, Any]]:
     return names, nested
 
 
-def liwc(text: str) -> Listing:
+def liwc(text: str) -> CueList:
     """Numbered categories between two lines of %, then each word with its categories' numbers.
 
     An indented category is a child of the one above it.
@@ -107,7 +107,7 @@ def liwc(text: str) -> Listing:
         parents = {path[:depth] for path in own for depth in range(len(path))}
         entries += [Listed(found[1], names[p], f"Line {at}") for p in own if p not in parents]
     notes = [f"Left out, since they depend on other words: {some(conditional)}."]
-    return Listing(entries, nested, notes=notes if conditional else [])
+    return CueList(entries, nested, notes=notes if conditional else [])
 
 
 def _categories(lines: list[tuple[int, str]]) -> Iterator[tuple[int, Path]]:
@@ -121,7 +121,7 @@ def _categories(lines: list[tuple[int, str]]) -> Iterator[tuple[int, Path]]:
         yield int(found[2]), tuple(name for _, name in above)
 
 
-def ark_sage(text: str) -> Listing:
+def ark_sage(text: str) -> CueList:
     """A line for each effect: its name, a tab, and `term:weight` for each of its terms."""
     entries = []
     for at, line in enumerate(text.split("\n"), 1):
@@ -136,4 +136,4 @@ def ark_sage(text: str) -> Listing:
                 raise InputError(f"Line {at}: {pair!r} is not written as term:weight.")
             place = f"Line {at}"
             entries.append(Listed(term, effect.strip(), place, number(weight, place)))
-    return Listing(entries, stemmed=True, controls=True)
+    return CueList(entries, stemmed=True, controls=True)

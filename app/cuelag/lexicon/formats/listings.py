@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from cuelag.errors import InputError, LimitError
-from cuelag.lexicon.formats.stems import Terms
+from cuelag.lexicon.formats.stems import TermParser
 from cuelag.lexicon.model import LISTED_WEIGHT, MAX_CUES, Cue, Lexicon
 from cuelag.settings import TextSettings
 from cuelag.tree import ROOT, Tree, normalise_label
@@ -23,7 +23,7 @@ class Listed:
 
 
 @dataclass(frozen=True)
-class Listing:
+class CueList:
     """What a file lists. `nested` is its own tree, if it has one.
 
     `stemmed` is true where the format holds stems, and None where the terms must tell. With
@@ -44,7 +44,7 @@ def some(names: Iterable[str]) -> str:
     return ", ".join(names[:_SHOWN]) + more
 
 
-def build(listing: Listing, tree: Tree | None, text: TextSettings) -> tuple[Lexicon, list[str]]:
+def build(listing: CueList, tree: Tree | None, text: TextSettings) -> tuple[Lexicon, list[str]]:
     """The lexicon, and notes on it."""
     entries, notes = listing.entries, list(listing.notes)
     if not entries:
@@ -65,7 +65,7 @@ def build(listing: Listing, tree: Tree | None, text: TextSettings) -> tuple[Lexi
             )
         if not entries:
             raise InputError(f"None of its effects is in the tree. They are {some(outside)}.")
-    terms = Terms(text, [entry.term for entry in entries], listing.stemmed)
+    terms = TermParser(text, [entry.term for entry in entries], listing.stemmed)
     weights: dict[str, dict[str, float]] = {}
     phrases: dict[str, str] = {}
     never, repeated = [], []

@@ -18,7 +18,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from cuelag.errors import InputError
 from cuelag.lexicon.formats.listings import ideology_in, some, without_empty_ideologies
-from cuelag.lexicon.formats.stems import Terms
+from cuelag.lexicon.formats.stems import TermParser
 from cuelag.lexicon.formats.tables import listed, number, rows_of
 from cuelag.lexicon.model import LISTED_WEIGHT, Cue, Lexicon
 from cuelag.readers.tables import Table
@@ -77,7 +77,7 @@ def read(table: Table, tree: Tree | None, text: TextSettings | None) -> tuple[Le
         parts |= {"tree": tree, "folded": {}, "report": None, "calibration": None}
         notes.append("The tree is not the file's own, so its folds and calibration are dropped.")
     cue_rows = (row for row in rows if row.cells["term"] or row.cells["ideology"])
-    terms = Terms(parts["text"], (), None)
+    terms = TermParser(parts["text"], (), None)
     weights: dict[str, dict[str, float]] = {}
     cues: dict[str, Cue] = {}
     never = []

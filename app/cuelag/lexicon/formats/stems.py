@@ -19,7 +19,7 @@ _ENDINGS = """
     """.split()
 
 
-class Terms:
+class TermParser:
     """Turns what people write into terms: stems joined by `_`.
 
     Stemming a stem may change it ("defens" becomes "defen"), so words joined by `_` are stemmed

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from cuelag.errors import InputError
-from cuelag.lexicon.formats.listings import Listed, Listing
+from cuelag.lexicon.formats.listings import CueList, Listed
 from cuelag.readers.formats import read_tables
 from cuelag.readers.options import ImportSettings, Limits
 from cuelag.readers.sources import Source, clean_value
@@ -52,11 +52,11 @@ def listed(table: Table, rows: Iterator[Row]) -> Iterator[tuple[Listed, Row]]:
         yield Listed(clean_value(term), clean_value(ideology), place, number(weight, place)), row
 
 
-def listing(table: Table) -> Listing:
+def listing(table: Table) -> CueList:
     """The cues of a table that was written by hand."""
     entries = (entry for entry, _ in listed(table, rows_of(table)))
     # A stray full stop must not make a second ideology of "right".
-    return Listing([replace(entry, ideology=entry.ideology.rstrip(".,;")) for entry in entries])
+    return CueList([replace(entry, ideology=entry.ideology.rstrip(".,;")) for entry in entries])
 
 
 def number(cell: str, place: str) -> float | None:

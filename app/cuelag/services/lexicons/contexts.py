@@ -1,13 +1,12 @@
 """A cue in context: where stored texts use it."""
 
 import re
-from dataclasses import replace
 
 from pydantic import BaseModel
 from sqlalchemy import exists, select
 
 from cuelag.errors import NotFoundError
-from cuelag.lexicon.model import Cue
+from cuelag.lexicon.model import Cue, Lexicon
 from cuelag.services.lexicons.lexicons import CueEntry
 from cuelag.services.lexicons.shipped import provide
 from cuelag.services.runs.passages import Excerpt, excerpt
@@ -59,7 +58,7 @@ def cue_in_context(site: Site, name: str, term: str, corpus: str = "") -> CueInC
         found = list(documents.with_texts(session, query.limit(_DOCUMENTS)))
         names = session.execute(select(CorpusRow.id, CorpusRow.name))
         corpora: dict[int | None, str] = {row.id: row.name for row in names}
-    alone = replace(lexicon, cues=(Cue(cue.term, cue.phrase, cue.weights),))
+    alone = Lexicon(lexicon.tree, (Cue(cue.term, cue.phrase, cue.weights),), lexicon.text)
     sequences = find_cues([document for _, document in found], alone) if found else []
     items = [
         Use(

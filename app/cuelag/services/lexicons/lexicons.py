@@ -11,7 +11,6 @@ from sqlalchemy.orm import aliased
 
 from cuelag.documents import Document
 from cuelag.errors import InputError
-from cuelag.lexicon.leanings import Leanings
 from cuelag.lexicon.model import Lexicon
 from cuelag.lexicon.report import Point, ReportCard
 from cuelag.readers import Source
@@ -232,12 +231,10 @@ def cues_in(site: Site, name: str, texts: Sequence[Document]) -> FoundCues:
 
     lexicon = load_lexicon(site, name)
     (found,) = find_cues([only_one(texts)], lexicon)
-    leanings = Leanings(lexicon.tree, lexicon.folded)
     rows = zip(*(a.tolist() for a in (found.cue, found.lag, found.start, found.end)), strict=True)
     items = [
-        FoundCue(term=cue.term, lag=lag, start=start, end=end, ideology=ideology)
+        FoundCue(term=cue.term, lag=lag, start=start, end=end, ideology=cue.ideology)
         for index, lag, start, end in rows
         for cue in [lexicon.cues[index]]
-        for ideology, _ in [leanings.of(cue.weights)]
     ]
     return FoundCues(items=items, final_lag=found.final_lag)

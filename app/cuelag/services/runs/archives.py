@@ -1,7 +1,6 @@
 """A stored run to an archive, and back."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import exists, select, update
@@ -10,6 +9,7 @@ from cuelag.archive import Archive, read_archive, write_archive
 from cuelag.archive.contents import members_of
 from cuelag.errors import InputError
 from cuelag.readers import Source
+from cuelag.results import Run
 from cuelag.services.lexicons.lexicons import whole_lexicon
 from cuelag.services.names import check_free
 from cuelag.services.runs.exports import StoredRun
@@ -40,7 +40,7 @@ def archive_run(site: Site, name: str, texts: bool = False) -> Iterator[bytes]:
         if texts and session.scalar(select(exists(outlines))):
             raise InputError(f"The run {name!r} came from an archive that did not hold its texts.")
     speeches, results = zip(*stored.speeches(texts=True), strict=True)
-    run = replace(stored.run, groups=tuple(stored.groups()), documents=results)
+    run = Run(**stored.run.parts(), groups=tuple(stored.groups()), documents=results)
     lexicon = whole_lexicon(site, stored.row.lexicon_id)
     speakers = speakers_of(speeches, members_of(run))
     return write_archive(Archive(name, run, lexicon, provenance, speeches, speakers, True), texts)

@@ -10,7 +10,7 @@ from sqlalchemy.orm import undefer
 from cuelag.documents import Document
 from cuelag.errors import InputError
 from cuelag.exports import files, prose, tables
-from cuelag.results import DocumentResult, GroupResult, Run
+from cuelag.results import DocumentResult, GroupedRun, GroupResult
 from cuelag.services.lexicons.lexicons import whole_lexicon
 from cuelag.services.runs.questions import verdicts
 from cuelag.services.site import Site
@@ -48,15 +48,14 @@ class StoredRun:
 
     site: Site
     row: RunRow
-    run: Run
+    run: GroupedRun
 
     @classmethod
     def open(cls, site: Site, name: str) -> "StoredRun":
         """The run of that name."""
         with site.database.reading() as session:
             row = named.get(session, RunRow, name)
-            groups = tuple(map(runs.group_of, session.scalars(runs.group_rows(row.id))))
-            return cls(site, row, replace(runs.outline(session, row), groups=groups))
+            return cls(site, row, runs.with_groups(session, row))
 
     def groups(self) -> Iterator[GroupResult]:
         """Each group with its draws."""
@@ -110,7 +109,7 @@ def export(site: Site, name: str, what: str, hypotheses: str | None = None) -> I
     )
 
 
-def _table(stored: StoredRun, kind: str, hypotheses: str | None) -> tables.Table:
+def _table(stored: StoredRun, kind: str, hypotheses: str | None) -> tables.ExportTable:
     run, site = stored.run, stored.site
     match kind:
         case "groups":

@@ -5,7 +5,6 @@ from pydantic import BaseModel
 
 from cuelag.errors import InputError
 from cuelag.inference import evidence
-from cuelag.lexicon.leanings import Leanings
 from cuelag.results import GroupResult, Scope, Share
 from cuelag.services.paging import EVERYTHING, Listing, Window, listing
 from cuelag.services.runs.passages import Passage, passages_of
@@ -157,8 +156,6 @@ def moved_cues(site: Site, run: str, window: Window = EVERYTHING) -> Listing[Mov
                 "put it. Only `paper` emissions move cues."
             )
 
-        leanings = Leanings(outline.tree, outline.folded)
-
         def view(stored: GroupRow) -> Moves:
             group = runs.group_of(stored, draws=True)
             found, cues = group.evidence, []
@@ -172,7 +169,7 @@ def moved_cues(site: Site, run: str, window: Window = EVERYTHING) -> Listing[Mov
                         term=cue.term,
                         phrase=cue.phrase,
                         uses=found["uses"][at],
-                        listed=leanings.of(cue.weights).ideology,
+                        listed=cue.ideology,
                         moved_to=outline.states.names[chances.argmax()],
                         probability=chances.max(),
                     )

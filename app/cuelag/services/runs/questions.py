@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from sqlalchemy import select
 
 from cuelag.analysis.contrasts import Contrast, Quantity, Where, contrast, matches
-from cuelag.analysis.hypotheses import Judgement, judge, parse_hypotheses, table_3
+from cuelag.analysis.hypotheses import Judgement, Rival, judge, parse_hypotheses, table_3
 from cuelag.errors import InputError
 from cuelag.inference.groups import group_label
 from cuelag.services.names import check_free
@@ -59,11 +59,12 @@ def find_group(site: Site, run: str, where: Where) -> int:
     return found[0]
 
 
-def parse_rival(typed: str) -> float | str:
-    """A threshold, typed as 0.05 or 5%, or else a share."""
-    if number := re.fullmatch(r"(-?(?:[0-9]{1,9}\.?|[0-9]{0,9}\.[0-9]+))\s*(%?)", typed.strip()):
+def parse_rival(share: str, groups: str) -> Rival | float | None:
+    """The other side of a comparison, as typed. `share` may be a threshold, such as 0.05 or 5%."""
+    if number := re.fullmatch(r"(-?(?:[0-9]{1,9}\.?|[0-9]{0,9}\.[0-9]+))\s*(%?)", share.strip()):
         return float(number[1]) / (100 if number[2] else 1)
-    return typed.strip()
+    rival = Rival(share.strip() or None, {**parse_groups(groups)})
+    return rival if rival.share or rival.groups else None
 
 
 def compare(site: Site, run: str, first: Quantity, second: Quantity | float) -> Contrast:

@@ -5,7 +5,7 @@ from typing import Any
 import yaml
 from fastapi import APIRouter, Request, Response
 
-from cuelag.analysis.hypotheses import table_3
+from cuelag.analysis.hypotheses import Rival, table_3
 from cuelag.errors import InputError
 from cuelag.services.paging import Window
 from cuelag.services.runs import questions, runs
@@ -35,13 +35,11 @@ def list_hypotheses(request: Request, site: TheSite, window: Paged) -> Response:
 def _one_statement(form: Typed) -> str:
     """The short form, as the file that says the same."""
     typed = {key: typed_text(form, key).strip() for key in form}
-    rival: Any = {"groups": questions.parse_groups(typed.get("rival_groups", ""))}
-    if isinstance(share := questions.parse_rival(typed.get("rival_share", "")), float):
-        rival = share
-    elif share:
-        rival["share"] = share
-    elif not rival["groups"]:
+    rival: Any = questions.parse_rival(typed.get("rival_share", ""), typed.get("rival_groups", ""))
+    if rival is None:
         raise InputError("Say what to compare with: a percentage, another share or other groups.")
+    if isinstance(rival, Rival):
+        rival = {key: value for key, value in vars(rival).items() if value}
     groups = questions.parse_groups(typed.get("groups", ""))
     statement = {"share": typed.get("share"), "groups": groups, typed.get("relation"): rival}
     about = {"id": "H1", "claim": typed.get("claim", ""), "strength": typed.get("strength")}

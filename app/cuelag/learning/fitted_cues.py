@@ -16,7 +16,7 @@ from cuelag.tree import Tree
 
 
 @dataclass(frozen=True)
-class Draft:
+class FittedCues:
     """`terms` index the candidates. `effects` has shape (cues, nodes) and `frequency` (cues,).
 
     `matches` are the cues in every passage, training or not. `echo` and `fresh` are as in
@@ -40,7 +40,9 @@ class Draft:
         return relative_emissions(tree, self.effects, self.frequency)
 
 
-def make_draft(candidates: Candidates, effects: Floats, training: Flags, discount: bool) -> Draft:
+def choose_cues(
+    candidates: Candidates, effects: Floats, training: Flags, discount: bool
+) -> FittedCues:
     """The terms with a positive effect are the cues (paper 2.3)."""
     references = candidates.references
     effects = effects * (np.arange(len(references.tree)) > 0)
@@ -51,17 +53,17 @@ def make_draft(candidates: Candidates, effects: Floats, training: Flags, discoun
     found = replace(found, bounds=np.searchsorted(found.first, references.passage_bounds))
     passage = owners_of(found.bounds)
     frequency = np.bincount(found.cue, fresh * training[passage], len(terms)) + 0.5
-    draft = Draft(terms, effects[terms], frequency, found, echo, fresh)
+    fitted = FittedCues(terms, effects[terms], frequency, found, echo, fresh)
     used = training & (np.diff(found.bounds) > 0) & (references.passage_node > 0)
     if not (discount and used.any()):
-        return draft
+        return fitted
     shape = (len(training), len(terms))
     present = sparse.csr_array((np.ones(len(passage)), (passage, found.cue)), shape)[used].sign()
     tree = references.tree
     branches = tree.subtrees[tree.children(0)]
-    contrast = np.log(pooled(draft.emissions(tree), references, branches))
+    contrast = np.log(pooled(fitted.emissions(tree), references, branches))
     factors = strengths(present, branches[:, references.passage_node[used]].T * 1.0, contrast)
-    return replace(draft, effects=bounded(draft.effects * factors[:, None]))
+    return replace(fitted, effects=bounded(fitted.effects * factors[:, None]))
 
 
 def pooled(emissions: Floats, references: References, sets: Flags) -> Floats:
