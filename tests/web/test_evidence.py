@@ -10,10 +10,10 @@ from fastapi import FastAPI
 from fastapi.testclient import TestClient
 from sqlalchemy import event
 
+from cuelag.exports.excerpts import excerpt
 from cuelag.services.config import Config
 from cuelag.services.lexicons import lexicons
 from cuelag.services.runs import groups
-from cuelag.services.runs.passages import excerpt
 from cuelag.services.site import Site
 from cuelag.web import api, pages
 from cuelag.web.access.audience import Audience

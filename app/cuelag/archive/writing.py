@@ -20,6 +20,7 @@ from cuelag.archive.contents import (
     Manifest,
 )
 from cuelag.documents import Document
+from cuelag.exports.disclosure import FULL, WITHHELD
 from cuelag.exports.files import ZipEntry, csv_file, zip_file
 from cuelag.exports.prose import methods
 from cuelag.exports.tables import document_table, group_table
@@ -29,18 +30,8 @@ from cuelag.results import SEQUENCE_ARRAYS, DocumentResult
 
 def write_archive(archive: Archive, texts: bool = False) -> Iterator[bytes]:
     """The zip file. Only with `texts` does it hold them, and the columns that do not group."""
-    run, checksums = archive.run, {}
-    if not texts:
-        public = {value for group in run.groups for value in group.key.values()}
-        names = [name if name in public else "(withheld)" for name in run.settings.mask_names or ()]
-        settings = replace(run.settings, mask_names=tuple(dict.fromkeys(names)))
-        documents = [
-            replace(d, metadata={k: v for k, v in d.metadata.items() if k in settings.by})
-            for d in archive.documents
-        ]
-        archive = replace(
-            archive, run=(run := replace(run, settings=settings)), documents=documents
-        )
+    run, documents = (FULL if texts else WITHHELD).archived(archive.run, archive.documents)
+    archive, checksums = replace(archive, run=run, documents=documents), {}
 
     def summed(name: str, content: Iterable[bytes]) -> Iterator[bytes]:
         digest = hashlib.sha256()

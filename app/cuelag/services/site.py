@@ -2,6 +2,7 @@
 
 import logging
 from contextlib import AbstractContextManager
+from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +15,7 @@ from cuelag.store.database import OUTAGES as OUTAGES
 from cuelag.store.database import Database
 from cuelag.store.database import cause_of as cause_of
 from cuelag.store.migrate import migrate
+from cuelag.store.withholding import withholding
 
 if TYPE_CHECKING:
     from celery import Celery
@@ -39,6 +41,13 @@ class Site:
             self.format = migrate(self.database)
         except OUTAGES as error:
             raise CuelagError(f"The database cannot be opened: {cause_of(error)}") from error
+
+    @cached_property
+    def withholding(self) -> "Site":
+        """The same site, for a reader who may not see the documents. Services need not ask."""
+        view = copy(self)
+        view.database = withholding(self.database)
+        return view
 
     def working(self) -> AbstractContextManager[Session]:
         """A worker's transaction, whose locks last no longer than a lease if the worker freezes."""

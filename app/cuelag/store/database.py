@@ -6,6 +6,7 @@ import ssl
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from copy import copy
 from functools import partial
 from typing import Any, TypeVar
 
@@ -56,6 +57,14 @@ class Database:
         else:
             raise InputError("CUELAG_DATABASE_URL must begin with sqlite:// or postgresql://.")
         self._writer = self.engine.execution_options(writes=True)
+
+    def view(self, check: Callable[..., None], **options: Any) -> "Database":
+        """The same pool, with these execution options and a `check` before each statement."""
+        view = copy(self)
+        view.engine = self.engine.execution_options(**options)
+        event.listen(view.engine, "before_cursor_execute", check)
+        view._writer = view.engine.execution_options(writes=True)
+        return view
 
     def reading(self) -> Session:
         """A session for queries."""

@@ -26,6 +26,7 @@ from cuelag.settings import RunSettings
 from cuelag.store import lexicons
 from cuelag.store.database import Writing, batches
 from cuelag.store.tables import GroupRow, LexiconRow, RunRow, SpeechRow
+from cuelag.store.withholding import disclosure_of
 
 _SETTINGS = TypeAdapter(RunSettings)
 _EVIDENCE = "evidence/"
@@ -94,7 +95,7 @@ def _speech_row(result: DocumentResult, document_id: int) -> dict[str, Any]:
 def outline(session: Session, row: RunRow) -> RunOutline:
     """A run without its groups and documents."""
     lexicon = lexicons.outline(session.get_one(LexiconRow, row.lexicon_id))
-    settings = _SETTINGS.validate_python(row.settings)
+    settings = disclosure_of(session).settings(_SETTINGS.validate_python(row.settings))
     return RunOutline(settings, lexicon.tree, lexicon.folded, tuple(row.notes), row.versions)
 
 

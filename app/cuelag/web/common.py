@@ -14,15 +14,11 @@ from cuelag.web.access.audience import audience_of
 
 
 async def _site(request: Request) -> Site:
+    """Routes get a site that withholds the documents, unless their audience may see them."""
     site: Site = request.app.state.site
-    return site
+    return site if audience_of(request).full_texts else site.withholding
 
 
-async def _full_texts(request: Request) -> bool:
-    return audience_of(request).full_texts
-
-
-FullTexts = Annotated[bool, Depends(_full_texts)]
 Position = Annotated[int, Path(ge=0, lt=2**31, description="A place in the run, from 0.")]
 TheSite = Annotated[Site, Depends(_site)]
 Offset = Annotated[int, Query(ge=0, lt=2**31, description="How many items to pass over.")]

@@ -6,10 +6,10 @@ from pydantic import BaseModel
 from sqlalchemy import exists, select
 
 from cuelag.errors import NotFoundError
+from cuelag.exports.excerpts import Excerpt, excerpt
 from cuelag.lexicon.model import Cue, Lexicon
 from cuelag.services.lexicons.lexicons import CueEntry
 from cuelag.services.lexicons.shipped import provide
-from cuelag.services.runs.passages import Excerpt, excerpt
 from cuelag.services.site import Site
 from cuelag.store import documents, lexicons, named
 from cuelag.store.tables import CorpusRow, CueRow, DocumentRow, LexiconRow, ReferenceRow, TextRow

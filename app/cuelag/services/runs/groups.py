@@ -2,14 +2,15 @@
 
 import numpy as np
 from pydantic import BaseModel
+from sqlalchemy.orm import Session
 
 from cuelag.errors import InputError
+from cuelag.exports.excerpts import Excerpt
 from cuelag.inference import evidence
 from cuelag.results import GroupResult, Scope, Share
 from cuelag.services.paging import EVERYTHING, Listing, Window, listing
-from cuelag.services.runs.passages import Passage, passages_of
 from cuelag.services.site import Site
-from cuelag.store import lexicons, named, runs
+from cuelag.store import lexicons, named, runs, speeches
 from cuelag.store.tables import GroupRow, RunRow
 
 _CUES_SHOWN = 12
@@ -24,6 +25,19 @@ class UsedCue(BaseModel):
     phrase: str
     uses: int
     share: float
+
+
+class Passage(Excerpt):
+    """An excerpt from the run's document at `position`, which begins at its cue number `cue`.
+
+    `probability` is the mean chance, over its cues, of the ideology that it is shown for.
+    """
+
+    title: str
+    date: str
+    position: int
+    cue: int
+    probability: float
 
 
 class Reasons(BaseModel):
@@ -94,17 +108,36 @@ def share_of(group: GroupResult, ideology: str, scope: Scope) -> Share:
     return next(s for s in group.shares if (s.ideology, s.scope) == (ideology, scope))
 
 
-def get_group(site: Site, run: str, position: int, full_texts: bool = True) -> Group:
+def _passages(session: Session, run: RunRow, found: evidence.Evidence) -> list[tuple[int, Passage]]:
+    """A group's passages, each with the number of its facet."""
+    records = found["passages"].tolist()
+    wanted = [
+        (position, sorted({*map(tuple, spans.tolist())})) for _, position, *_, spans in records
+    ]
+    quotations = speeches.quotations(session, run, wanted)
+    passages = []
+    for (facet, position, cue, probability, _), quoted in zip(records, quotations, strict=True):
+        if quoted:
+            passage = Passage(
+                **dict(quoted.excerpt),
+                title=quoted.metadata.get("title") or quoted.id,
+                date=quoted.metadata.get("date", ""),
+                position=position,
+                cue=cue,
+                probability=round(probability, 4),
+            )
+            passages.append((facet, passage))
+    return passages
+
+
+def get_group(site: Site, run: str, position: int) -> Group:
     """The group at that position in a run."""
     with site.database.reading() as session:
         row = named.get(session, RunRow, run)
         states, group = runs.outline(session, row).states, runs.group_at(session, row, position)
         reasons, found = [], group.evidence
         if found:
-            facets, passages = (
-                evidence.facets_of(states),
-                passages_of(session, row.id, found, full_texts),
-            )
+            facets, passages = evidence.facets_of(states), _passages(session, row, found)
             pulls = [evidence.pulls(found, facet.members) for facet in facets]
             tops = [evidence.leading(pull, _CUES_SHOWN) for _, pull in pulls]
             wanted = found["cue"][[at for top in tops for at in top]].tolist()

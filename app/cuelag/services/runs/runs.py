@@ -1,6 +1,5 @@
 """Starting runs, and reading their shares."""
 
-from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -114,14 +113,14 @@ def list_runs(
         return listing(session, query, window, lambda row: RunSummary(**_summary(*row)))
 
 
-def get_run(site: Site, name: str, full_texts: bool = True) -> RunDetail:
-    """A run, without its groups. The masked names are metadata, and go with `full_texts`."""
+def get_run(site: Site, name: str) -> RunDetail:
+    """A run, without its groups."""
     with site.database.reading() as session:
         row = named.get(session, RunRow, name)
         run = runs.outline(session, row)
         return RunDetail(
             **_summary(*session.execute(_with_names().where(RunRow.id == row.id)).one()),
-            settings=run.settings if full_texts else replace(run.settings, mask_names=None),
+            settings=run.settings,
             tree=run.tree,
             folded=dict(run.folded),
             notes=row.notes,

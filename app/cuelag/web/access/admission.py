@@ -35,7 +35,8 @@ def _identify(site: Site, request: Request, need: Need) -> tuple[Rank, Audience]
     secret = token or request.cookies.get(cookies.LOGIN)
     if secret and (account := credentials.account_of(site, secret)):
         editor = account.role == "editor"
-        return Rank.EDITOR if editor else Rank.VIEWER, Audience(editor, user=account.name)
+        audience = Audience(editor, full_texts=True, user=account.name)
+        return Rank.EDITOR if editor else Rank.VIEWER, audience
     secrets = [token] if token else cookies.link_secrets(request)
     if secrets and (held := links.openings(site, secrets)):
         link = next((link for link in held if link.run == need.run), held[0])

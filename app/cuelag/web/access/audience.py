@@ -12,16 +12,17 @@ class Audience:
     """What someone may see and do.
 
     `only_run` names the one run that a share link or a static site shows. Without `full_texts`,
-    they see only the grouping columns and short contexts around the cues.
+    they get a site that withholds the documents, as `exports.disclosure` describes.
     """
 
-    can_edit: bool = True
+    can_edit: bool = False
     only_run: str | None = None
-    full_texts: bool = True
+    full_texts: bool = False
     user: str | None = None
 
 
-NOBODY = Audience(can_edit=False, only_run="", full_texts=False)
+NOBODY = Audience(only_run="")
+OWNER = Audience(can_edit=True, full_texts=True)
 
 
 def audience_of(request: Request) -> Audience:

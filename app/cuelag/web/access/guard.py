@@ -12,7 +12,7 @@ from cuelag.services.accounts.accounts import has_accounts
 from cuelag.services.site import OUTAGES, Site
 from cuelag.web.access import origins
 from cuelag.web.access.admission import admit
-from cuelag.web.access.audience import Audience
+from cuelag.web.access.audience import OWNER
 from cuelag.web.access.ranks import Routes
 from cuelag.web.problems import respond
 
@@ -79,6 +79,6 @@ class Guard:
                     raise
         if not self._login:
             origins.check_local(request)
-            request.state.audience = Audience()
+            request.state.audience = OWNER
         elif not impersonal:
             await run_in_threadpool(admit, self._site, request, need)

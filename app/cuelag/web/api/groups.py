@@ -9,7 +9,7 @@ from cuelag.services.runs.groups import Group, Moves, Traces
 from cuelag.services.runs.scoring import Score
 from cuelag.services.runs.shifts import Shifts
 from cuelag.web.api.paging import Page, Paging
-from cuelag.web.common import FullTexts, Position, TheSite
+from cuelag.web.common import Position, TheSite
 
 router = APIRouter(prefix="/runs/{name}", tags=["runs"])
 
@@ -21,9 +21,9 @@ def list_groups(site: TheSite, name: str, paging: Paging) -> Any:
 
 
 @router.get("/groups/{position}")
-def get_group(site: TheSite, name: str, position: Position, full_texts: FullTexts) -> Group:
+def get_group(site: TheSite, name: str, position: Position) -> Group:
     """The cues and passages that contribute most to each of a group's shares, and its walk."""
-    return groups.get_group(site, name, position, full_texts)
+    return groups.get_group(site, name, position)
 
 
 @router.get("/groups/{position}/traces")

@@ -10,7 +10,7 @@ from cuelag.services.runs import runs, speeches
 from cuelag.services.runs.runs import Proportion, RunDetail, RunSummary
 from cuelag.services.runs.speeches import Path, Speech
 from cuelag.web.api.paging import Page, Paging
-from cuelag.web.common import FullTexts, TheSite
+from cuelag.web.common import TheSite
 
 router = APIRouter(prefix="/runs", tags=["runs"])
 
@@ -41,9 +41,9 @@ def list_runs(site: TheSite, paging: Paging) -> Any:
 
 
 @router.get("/{name}")
-def get_run(site: TheSite, name: str, full_texts: FullTexts) -> RunDetail:
+def get_run(site: TheSite, name: str) -> RunDetail:
     """A run's settings, versions and notes."""
-    return runs.get_run(site, name, full_texts)
+    return runs.get_run(site, name)
 
 
 @router.delete("/{name}", status_code=204)
@@ -65,16 +65,15 @@ def list_speeches(
     site: TheSite,
     name: str,
     paging: Paging,
-    full_texts: FullTexts,
     order: Annotated[str, Query(description="`date`, `cues` or an ideology.")] = "",
     group: Annotated[int | None, Query(ge=0, lt=2**31, description="A group's position.")] = None,
 ) -> Any:
     """Each document's mean shares."""
-    found = speeches.list_speeches(site, name, group, paging.window, order, full_texts)
+    found = speeches.list_speeches(site, name, group, paging.window, order)
     return paging.page(found, converged=runs.get_run(site, name).converged)
 
 
 @router.get("/{name}/documents/{id:path}/path")
-def get_path(site: TheSite, name: str, id: str, full_texts: FullTexts) -> Path:
+def get_path(site: TheSite, name: str, id: str) -> Path:
     """A document's cues and lags, each with its state probabilities, and paths through them."""
-    return speeches.get_speech(site, name, id, full_texts)[1]
+    return speeches.get_speech(site, name, id)[1]

@@ -4,11 +4,11 @@ from typing import cast
 
 from fastapi import APIRouter, Request, Response
 
+from cuelag.exports.excerpts import first_hit
 from cuelag.readers.epochs import Period
 from cuelag.services.corpora import corpora, editing
 from cuelag.services.corpora.corpora import Filter
 from cuelag.services.paging import Window
-from cuelag.services.runs.passages import first_hit
 from cuelag.services.site import Site
 from cuelag.web.common import TheSite
 from cuelag.web.marking import pieces

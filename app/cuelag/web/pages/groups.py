@@ -13,7 +13,7 @@ from cuelag.web.charts.colours import colours_of
 from cuelag.web.charts.series import trace_plots
 from cuelag.web.charts.shifts import shift_chart
 from cuelag.web.charts.trees import walk_chart
-from cuelag.web.common import FullTexts, Offset, Position, TheSite
+from cuelag.web.common import Offset, Position, TheSite
 from cuelag.web.pages.forms import Paged
 from cuelag.web.problems import status_of
 from cuelag.web.rendering import render
@@ -48,10 +48,9 @@ def show_group(
     name: str,
     position: Position,
     window: Paged,
-    full_texts: FullTexts,
     order: str = "",
 ) -> Response:
-    run, group = runs.get_run(site, name), groups.get_group(site, name, position, full_texts)
+    run, group = runs.get_run(site, name), groups.get_group(site, name, position)
     keys, walks = _around(site, name, position), run.settings.transitions != "mix"
     return render(
         request,
@@ -62,7 +61,7 @@ def show_group(
         keys=keys,
         pairs=_neighbours(list(keys.values()), min(keys)),
         walk=walk_chart(group, run.tree, run.states, walks) if group.cue_count else None,
-        speeches=speeches.list_speeches(site, name, position, window, order or "date", full_texts),
+        speeches=speeches.list_speeches(site, name, position, window, order or "date"),
         order=order,
         window=window,
     )

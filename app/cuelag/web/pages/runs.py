@@ -11,7 +11,7 @@ from cuelag.services.requests import RunRequest
 from cuelag.services.runs import runs
 from cuelag.services.site import Site
 from cuelag.web.charts.shares import ShareCharts
-from cuelag.web.common import FullTexts, TheSite
+from cuelag.web.common import TheSite
 from cuelag.web.pages.forms import Paged, Submitted, Typed, attempt, read_settings, typed_text
 from cuelag.web.rendering import go_to, render, url
 
@@ -59,10 +59,9 @@ def show(
     site: TheSite,
     name: str,
     window: Paged,
-    full_texts: FullTexts,
     fine: bool = False,
 ) -> Response:
-    run, found = runs.get_run(site, name, full_texts), runs.list_groups(site, name, window)
+    run, found = runs.get_run(site, name), runs.list_groups(site, name, window)
     if not (groups := found.items):
         raise NotFoundError(f"The run {name!r} has only {run.group_count:,} groups.")
     pages = [url("runs", name, "groups", window.offset + row) for row in range(len(groups))]

@@ -20,7 +20,7 @@ from cuelag.web.charts.colours import colours_of
 from cuelag.web.charts.series import day_of, over_time
 from cuelag.web.charts.shares import ShareCharts
 from cuelag.web.charts.timeline import timeline
-from cuelag.web.common import FullTexts, Offset, Position, TheSite
+from cuelag.web.common import Offset, Position, TheSite
 from cuelag.web.marking import cues_alone, pieces
 from cuelag.web.pages.forms import Submitted, attempt, typed_text
 from cuelag.web.rendering import render, url
@@ -46,12 +46,10 @@ def _reader(
 
 
 @lru_cache(maxsize=16)
-def _over_time(
-    site: Site, name: str, _made: datetime, window: Window, full_texts: bool
-) -> dict[str, Any]:
+def _over_time(site: Site, name: str, _made: datetime, window: Window) -> dict[str, Any]:
     """A run never changes, so its chart can be kept. `_made` tells apart two runs of one name."""
     run = runs.get_run(site, name)
-    found = speeches.list_speeches(site, name, None, window, "date", full_texts)
+    found = speeches.list_speeches(site, name, None, window, "date")
     spoken = [speech for speech in found.items if speech.shares]
     dated = list(filter(day_of, spoken))
     shown = dated if 2 * len(dated) > len(spoken) else spoken
@@ -63,20 +61,16 @@ def _over_time(
 
 
 @router.get("/speeches")
-def show_over_time(
-    request: Request, site: TheSite, name: str, full_texts: FullTexts, offset: Offset = 0
-) -> Response:
+def show_over_time(request: Request, site: TheSite, name: str, offset: Offset = 0) -> Response:
     run, window = runs.get_run(site, name), Window(offset, _SPEECHES_PER_CHART)
-    values = _over_time(site, name, run.created_at, window, full_texts)
+    values = _over_time(site, name, run.created_at, window)
     return render(request, "runs/over-time.html", run=run, window=window, **values)
 
 
 @router.get("/speeches/{position}")
-def show_speech(
-    request: Request, site: TheSite, name: str, position: Position, full_texts: FullTexts
-) -> Response:
+def show_speech(request: Request, site: TheSite, name: str, position: Position) -> Response:
     run = runs.get_run(site, name)
-    speech, path, document = speeches.get_speech(site, name, position, full_texts)
+    speech, path, document = speeches.get_speech(site, name, position)
     text, left_out = (document.text, document.left_out) if document else (None, [])
     return render(request, "runs/speech.html", speech=speech, **_reader(run, path, text, left_out))
 

@@ -1,0 +1,160 @@
+"""A run's documents, as far as the session's reader may see them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+from operator import add
+from typing import Any
+
+import numpy as np
+from sqlalchemy import Select, func, literal, select, union_all
+from sqlalchemy.orm import Session
+
+from cuelag.errors import InputError, NotFoundError
+from cuelag.exports.disclosure import Disclosure
+from cuelag.exports.excerpts import Excerpt, Span, excerpt
+from cuelag.results import DocumentResult
+from cuelag.store import runs
+from cuelag.store.paging import Listing, Window, listing
+from cuelag.store.tables import DocumentRow, GroupRow, RunRow, SpeechRow, TextRow
+from cuelag.store.withholding import reading_documents
+from cuelag.tree import Tree
+
+
+@dataclass(frozen=True)
+class SpeechSummary:
+    """A document in a run. `shares` has an entry for each state, or none without cues."""
+
+    id: str
+    position: int
+    group: dict[str, str]
+    group_position: int
+    metadata: dict[str, str]
+    word_count: int
+    cue_count: int
+    shares: list[float]
+
+
+@dataclass(frozen=True)
+class StoredSpeech:
+    """A document with its result. `document` is its revision and text, unless they are withheld."""
+
+    summary: SpeechSummary
+    result: DocumentResult
+    converged: bool
+    document: tuple[DocumentRow, str] | None
+
+
+@dataclass(frozen=True)
+class Quotation:
+    """An excerpt, with the id and the metadata of its document."""
+
+    excerpt: Excerpt
+    id: str
+    metadata: dict[str, str]
+
+
+def summaries(
+    session: Session, run: RunRow, states: Tree, group: int | None, order: str, window: Window
+) -> Listing[SpeechSummary]:
+    """The documents of a run or of one group. `order` is `date`, `cues`, an ideology, or empty."""
+    with reading_documents(session) as disclosure:
+        query = _summaries(run.id)
+        if group is not None:
+            query = query.where(SpeechRow.group == group)
+        # An order by date would give the dates away.
+        if order and (order != "date" or disclosure.shows_documents):
+            query = query.order_by(_sort_key(states, order).nulls_last())
+        query = query.order_by(SpeechRow.position)
+        return listing(session, query, window, lambda row: _summary(row, disclosure))
+
+
+def get(session: Session, run: RunRow, states: Tree, key: str | int) -> StoredSpeech:
+    """The document with this id or, given a number, at this position."""
+    with reading_documents(session) as disclosure:
+        key = disclosure.resolve(key)
+        column = SpeechRow.position if isinstance(key, int) else SpeechRow.key
+        possible = abs(key) < 2**31 if isinstance(key, int) else "\0" not in key
+        query = _summaries(run.id).add_columns(SpeechRow, GroupRow.summary).where(column == key)
+        if not (possible and (found := session.execute(query).first())):
+            raise NotFoundError(f"The run {run.name!r} has no document {key!r}.")
+        document = None
+        if disclosure.shows_documents:
+            revision = session.get_one(DocumentRow, found.SpeechRow.document_id)
+            document = revision, session.get_one(TextRow, revision.text_id).body
+        result = disclosure.result(found.position, runs.speech_of(found.SpeechRow, len(states)))
+        converged = found.summary["converged"]
+        return StoredSpeech(_summary(found, disclosure), result, converged, document)
+
+
+def quotations(
+    session: Session, run: RunRow, wanted: Sequence[tuple[int, Sequence[Span]]]
+) -> list[Quotation | None]:
+    """An excerpt for each document's position and cues' spans, or None where it is withheld.
+
+    Only those stretches of the texts are fetched.
+    """
+    if not wanted:
+        return []
+    with reading_documents(session) as disclosure:
+        positions, context = [position for position, _ in wanted], disclosure.context
+        spans = [disclosure.cues_to_quote(each) for _, each in wanted]
+        starts = [max(each[0][0] - context, 0) for each in spans]
+        revisions = session.execute(
+            select(SpeechRow.position, DocumentRow)
+            .join(DocumentRow, DocumentRow.id == SpeechRow.document_id)
+            .where(SpeechRow.run_id == run.id, SpeechRow.position.in_(positions))
+        )
+        documents = dict(revisions.all())
+        stretches = union_all(
+            *(
+                select(
+                    literal(at, literal_execute=True),
+                    func.substr(TextRow.body, start + 1, spans[at][-1][1] + context + 1 - start),
+                ).where(TextRow.id == documents[positions[at]].text_id)
+                for at, start in enumerate(starts)
+            )
+        )
+        texts = dict(map(tuple, session.execute(stretches)))
+    found: list[Quotation | None] = []
+    words_quoted: Counter[int] = Counter()
+    for at, position in enumerate(positions):
+        row = documents[position]
+        cut = excerpt(texts[at], spans[at], row.left_out, context, starts[at])
+        words_quoted[position] += len(cut.text.split())
+        allowed = disclosure.may_quote(cut, words_quoted[position], row.word_count)
+        label = disclosure.label(position, row.key, row.fields)
+        found.append(Quotation(cut, *label) if allowed else None)
+    return found
+
+
+def _summaries(run_id: int) -> Select[*tuple[Any, ...]]:
+    names = ("key", "position", "group", "word_count", "cue_count", "shares")
+    columns = [getattr(SpeechRow, name) for name in names]
+    in_group = (GroupRow.run_id == SpeechRow.run_id) & (GroupRow.position == SpeechRow.group)
+    return (
+        select(*columns, GroupRow.key.label("group_key"), DocumentRow.fields)
+        .select_from(SpeechRow)
+        .join(GroupRow, in_group)
+        .join(DocumentRow, DocumentRow.id == SpeechRow.document_id)
+        .where(SpeechRow.run_id == run_id)
+    )
+
+
+def _summary(row: Any, disclosure: Disclosure) -> SpeechSummary:
+    id, metadata = disclosure.label(row.position, row.key, row.fields)
+    sizes = row.word_count, row.cue_count
+    return SpeechSummary(id, row.position, row.group_key, row.group, metadata, *sizes, row.shares)
+
+
+def _sort_key(states: Tree, order: str) -> Any:
+    if order == "date":
+        return func.nullif(DocumentRow.fields["date"].as_string(), "").asc()
+    if order == "cues":
+        return SpeechRow.cue_count.desc()
+    if order not in states.names[1:]:
+        choices = ", ".join(["date", "cues", *states.names[1:]])
+        raise InputError(f"Speeches cannot be sorted by {order!r}. Choose one of {choices}.")
+    below = np.flatnonzero(states.subtrees[states.index(order)]).tolist()
+    return reduce(add, (SpeechRow.shares[node].as_float() for node in below)).desc()
