@@ -1,13 +1,18 @@
 """Checkpoints, helpers and slots, with workers played by this process."""
 
+import json
+import platform
 import threading
 from collections import Counter
+from importlib.metadata import version
 
 import numpy as np
 import pytest
+from sqlalchemy import update
 
 from cuelag import Document
 from cuelag.clip.chain import Round
+from cuelag.clip.sampler import SAMPLER_VERSION
 from cuelag.services.corpora import editing
 from cuelag.services.corpora.corpora import Filter
 from cuelag.services.jobs import bundling, helping, jobs, spreading
@@ -89,6 +94,26 @@ def test_another_release_does_not_trust_the_checkpoints(stocked, plain, performe
     monkeypatch.setattr("cuelag.services.jobs.checkpoints.release", lambda: "the next")
     steps.finish(stocked, job)
     assert performed[spreading] == plain[1]
+
+
+def test_a_job_that_was_interrupted_before_an_upgrade_starts_again(stocked, plain, performed):
+    """Its checkpoints name classes that have moved since, while no version number has changed."""
+    job = steps.start_run(changed(stocked, checkpoint_seconds=0), **SETTINGS)
+    interrupt(stocked, job)
+    libraries = map(version, ("cuelag", "numpy", "numba", "scipy"))
+    before = " ".join([SAMPLER_VERSION, *libraries, platform.system(), platform.machine()])
+    moved = [
+        ["record", "cuelag.clip.chain", "Harvest", {}],
+        ["record", "cuelag.clip.sweeps", "Record", {}],
+    ]
+    outline = json.dumps(["list", *moved]).encode()
+    with stocked.database.writing() as session:
+        outcomes = len(outline).to_bytes(8) + outline
+        session.execute(update(BundleRow).values(release=before, outcomes=outcomes))
+    performed[spreading].clear()
+    assert steps.finish(stocked, job).state == "succeeded"
+    assert performed[spreading] == plain[1]
+    assert team.fingerprint(stocked, "first") == plain[0]
 
 
 @only_sqlite

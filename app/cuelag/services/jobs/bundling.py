@@ -5,8 +5,10 @@ import platform
 from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.metadata import version
+from pathlib import Path
 from typing import NamedTuple
 
+from cuelag import clip
 from cuelag.clip.sampler import SAMPLER_VERSION, Task
 
 LONGEST_SECONDS = 0.4
@@ -24,9 +26,15 @@ class Bundle(NamedTuple):
 
 @cache
 def release() -> str:
-    """What two workers must have in common for one's outcomes to serve the other."""
+    """What two workers must have in common for one's outcomes to serve the other.
+
+    Outcomes name the sampler's classes, which can move without a new version or other draws. So
+    the digest of its source is a part too.
+    """
+    sources = sorted(Path(clip.__file__).parent.rglob("*.py"))
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
     libraries = map(version, ("cuelag", "numpy", "numba", "scipy"))
-    return " ".join([SAMPLER_VERSION, *libraries, platform.system(), platform.machine()])
+    return " ".join([SAMPLER_VERSION, digest, *libraries, platform.system(), platform.machine()])
 
 
 def seconds_of(task: Task) -> float:
