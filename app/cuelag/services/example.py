@@ -3,8 +3,6 @@
 import json
 from collections.abc import Iterator
 
-from sqlalchemy import select
-
 from cuelag.errors import CuelagError
 from cuelag.progress import silent
 from cuelag.readers import ImportSettings, Source
@@ -15,8 +13,8 @@ from cuelag.services.lexicons.shipped import SHIPPED, provide
 from cuelag.services.requests import RunRequest
 from cuelag.services.runs.runs import start_run
 from cuelag.services.site import Site
-from cuelag.store import named
-from cuelag.store.tables import CorpusRow, JobRow, RunRow
+from cuelag.store import jobs, named
+from cuelag.store.tables import CorpusRow, RunRow
 
 EXAMPLE = "state-of-the-union"
 _FIRST_YEAR = 2001
@@ -29,7 +27,7 @@ def load_example(site: Site) -> Job | None:
         if (
             named.find(session, CorpusRow, EXAMPLE)
             or named.find(session, RunRow, EXAMPLE)
-            or session.scalar(select(JobRow.id).filter_by(kind="infer", target=EXAMPLE))
+            or jobs.ever_queued(session, "infer", EXAMPLE)
         ):
             return None
     lines = "".join(json.dumps(address) + "\n" for address in _addresses())

@@ -1,13 +1,8 @@
 """The names that users give to corpora, lexicons, runs and hypotheses."""
 
-from sqlalchemy import select
-from sqlalchemy.orm import Session
-
 from cuelag.errors import ConflictError, InputError
-from cuelag.store.clock import Now
-from cuelag.store.jobs import ACTIVE
+from cuelag.store import Session, jobs
 from cuelag.store.named import NOUNS, Named, find
-from cuelag.store.tables import JobRow
 
 MAX_LENGTH = 100
 
@@ -42,7 +37,5 @@ def check_free(session: Session, table: type[Named], name: str, made_by: str | N
         raise ConflictError(
             f"There is already a {NOUNS[table]} called {name!r}. Choose another name, or delete it."
         )
-    alive = JobRow.state.in_(ACTIVE) & (~JobRow.foreground | (JobRow.lease_until > Now()))
-    pending = select(JobRow.id).filter_by(kind=made_by, target=name).where(alive)
-    if made_by and (job_id := session.scalar(pending)):
+    if made_by and (job_id := jobs.making(session, made_by, name)):
         raise ConflictError(f"Job {job_id} is already making a {NOUNS[table]} called {name!r}.")

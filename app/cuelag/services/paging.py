@@ -5,7 +5,6 @@ from datetime import UTC, datetime
 from cuelag.store.paging import EVERYTHING as EVERYTHING
 from cuelag.store.paging import Listing as Listing
 from cuelag.store.paging import Window as Window
-from cuelag.store.paging import listing as listing
 
 
 def moment(seconds: float) -> datetime:

@@ -6,11 +6,9 @@ from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import URL
-from sqlalchemy.orm import Session
-
 from cuelag.errors import CuelagError
 from cuelag.services.config import Config, read_config
+from cuelag.store import URL, Session
 from cuelag.store.database import OUTAGES as OUTAGES
 from cuelag.store.database import Database
 from cuelag.store.database import cause_of as cause_of

@@ -1,14 +1,21 @@
 """Documents and their revisions."""
 
 import hashlib
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import Select, insert, select, update
+from sqlalchemy import delete, exists, insert, or_, select, update
 from sqlalchemy.orm import Session, aliased
 
 from cuelag.documents import Document
-from cuelag.store.tables import CorpusRow, DocumentRow, TextRow
+from cuelag.store import Query
+from cuelag.store.paging import Listing, Window, listing
+from cuelag.store.tables import CorpusRow, DocumentRow, ReferenceRow, TextRow
+
+_IDS_PER_QUERY = 5000
+NO_TEXT = ""
+"""The digest of a document that came from an archive without its text."""
 
 
 def digest_of(text: str) -> str:
@@ -16,26 +23,116 @@ def digest_of(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
-def current(corpus_id: int, *columns: Any) -> Select[*tuple[Any, ...]]:
+def current(corpus_id: int, *columns: Any) -> Query:
     """A query for the current revisions in a corpus, in order."""
     chosen = select(*(columns or [DocumentRow])).select_from(DocumentRow)
     inside = chosen.where(DocumentRow.corpus_id == corpus_id, DocumentRow.is_current == True)  # noqa: E712
     return inside.order_by(DocumentRow.position)
 
 
-def with_texts(
-    session: Session, query: Select[*tuple[Any, ...]]
-) -> Iterator[tuple[DocumentRow, Document]]:
+def current_ids(session: Session, corpus_id: int) -> list[int]:
+    """The ids of a corpus's current revisions, in order."""
+    return list(session.scalars(current(corpus_id, DocumentRow.id)))
+
+
+def find(session: Session, corpus_id: int, key: str | int) -> DocumentRow | None:
+    """The current revision with this id or, given a number, at this position."""
+    column = DocumentRow.position if isinstance(key, int) else DocumentRow.key
+    return session.scalar(current(corpus_id).where(column == key)) if can_exist(key) else None
+
+
+def can_exist(key: str | int) -> bool:
+    """PostgreSQL refuses even to look for a larger number, or for a NUL."""
+    return abs(key) < 2**31 if isinstance(key, int) else "\0" not in key
+
+
+def text_of(session: Session, row: DocumentRow) -> str:
+    """A revision's text."""
+    return session.get_one(TextRow, row.text_id).body
+
+
+def matching(corpus_id: int, words: str, values: Sequence[tuple[str, str]]) -> Query:
+    """A query for the current revisions with `words` in their text or id, and with these values.
+
+    `values` pairs a column with its value. An empty value also matches where the column is absent.
+    """
+    query = current(corpus_id)
+    if words:
+        text = select(TextRow.id).where(TextRow.id == DocumentRow.text_id).correlate(DocumentRow)
+        found = text.where(TextRow.body.icontains(words, autoescape=True)).exists()
+        query = query.where(or_(DocumentRow.key.icontains(words, autoescape=True), found))
+    for column, value in values:
+        cell = DocumentRow.key if column == "id" else DocumentRow.fields[column].as_string()
+        query = query.where(cell == value if value else or_(cell.is_(None), cell == ""))
+    return query
+
+
+def references(lexicon_id: int) -> Query:
+    """A query for the revisions that a lexicon was learned from, in order."""
+    used = select(DocumentRow).join(ReferenceRow).filter_by(lexicon_id=lexicon_id)
+    return used.order_by(DocumentRow.position)
+
+
+def likely_to_hold(
+    session: Session,
+    phrase: str,
+    language: str,
+    limit: int,
+    corpus_id: int | None = None,
+    references_of: int | None = None,
+) -> list[tuple[DocumentRow, Document]]:
+    """The first documents that have about this wording. Only a lexicon's matcher can be sure.
+
+    They are among a lexicon's references if its id is given, and else among current revisions.
+    """
+    query = select(DocumentRow).join(CorpusRow).filter_by(language=language)
+    if references_of is None:
+        query = query.where(DocumentRow.is_current)
+    else:
+        used = select(ReferenceRow.document_id).filter_by(lexicon_id=references_of)
+        query = query.where(DocumentRow.id.in_(used))
+    if corpus_id is not None:
+        query = query.where(CorpusRow.id == corpus_id)
+    query = query.where(TextRow.body.ilike(_pattern(phrase))).order_by(DocumentRow.id)
+    return list(with_texts(session, query.limit(limit)))
+
+
+def _pattern(phrase: str) -> str:
+    """A LIKE pattern: any one character between words, and anything for a wildcard or number."""
+    loose = re.sub(r"<\w+>|\*|\S*\d\S*", "\0", phrase)
+    # SQLite folds the case of ASCII alone, so other letters are left open too.
+    return "%" + re.sub(r"[^A-Za-z\0]", "_", loose).replace("\0", "%") + "%"
+
+
+def _joined_to_texts(query: Query) -> Query:
+    return query.add_columns(TextRow.body).join(TextRow, TextRow.id == DocumentRow.text_id)
+
+
+def listed(session: Session, query: Query, window: Window) -> Listing[tuple[DocumentRow, str]]:
+    """Some of the revisions that a query for `DocumentRow` finds, each with its text."""
+    return listing(session, _joined_to_texts(query), window, lambda found: (found[0], found[1]))
+
+
+def with_texts(session: Session, query: Query) -> Iterator[tuple[DocumentRow, Document]]:
     """The revisions that a query for `DocumentRow` finds, as documents."""
-    joined = query.add_columns(TextRow.body).join(TextRow, TextRow.id == DocumentRow.text_id)
+    joined = _joined_to_texts(query)
     for row, body in session.execute(joined, execution_options={"yield_per": 500}):
         yield row, Document(row.key, body, row.fields, tuple(map(tuple, row.left_out)))
 
 
-def load(session: Session, query: Select[*tuple[Any, ...]]) -> tuple[list[int], list[Document]]:
+def load(session: Session, query: Query) -> tuple[list[int], list[Document]]:
     """The ids of some revisions, and their documents."""
     pairs = [(row.id, document) for row, document in with_texts(session, query)]
     return [row_id for row_id, _ in pairs], [document for _, document in pairs]
+
+
+def by_id(session: Session, ids: Sequence[int]) -> dict[int, Document]:
+    """Those of these revisions that still exist."""
+    found: dict[int, Document] = {}
+    for start in range(0, len(ids), _IDS_PER_QUERY):
+        some = select(DocumentRow).where(DocumentRow.id.in_(ids[start : start + _IDS_PER_QUERY]))
+        found.update(zip(*load(session, some), strict=True))
+    return found
 
 
 def stage(session: Session, job_id: int, items: Sequence[tuple[Document, int, int]]) -> None:
@@ -57,6 +154,18 @@ def stage(session: Session, job_id: int, items: Sequence[tuple[Document, int, in
         for (document, position, revision), text_id in zip(items, text_ids, strict=True)
     ]
     session.execute(insert(DocumentRow), rows)
+
+
+def staged_ids(session: Session, job_id: int) -> Sequence[int]:
+    """The ids of the revisions that a job has staged, in order."""
+    query = select(DocumentRow.id).filter_by(job_id=job_id).order_by(DocumentRow.position)
+    return session.scalars(query).all()
+
+
+def mark_without_texts(session: Session, job_id: int) -> None:
+    """Keep a job's staged revisions for a run's pages alone. They can never be measured again."""
+    staged = update(DocumentRow).filter_by(job_id=job_id)
+    session.execute(staged.values(is_current=False, digest=NO_TEXT))
 
 
 def revise(session: Session, items: Sequence[tuple[DocumentRow, Any, Any]]) -> None:
@@ -85,6 +194,18 @@ def reveal(session: Session, job_id: int, corpus: CorpusRow) -> None:
     showing = update(DocumentRow).filter_by(job_id=job_id).values(corpus_id=corpus.id, job_id=None)
     session.execute(showing, execution_options=options)
     recount(session, corpus)
+
+
+def remove(session: Session, corpus: CorpusRow, key: str) -> None:
+    """Delete a document with all its revisions."""
+    session.execute(delete(DocumentRow).filter_by(corpus_id=corpus.id, key=key))
+    discard_unused_texts(session)
+    recount(session, corpus)
+
+
+def discard_unused_texts(session: Session) -> None:
+    """Remove the texts that no revision has."""
+    session.execute(delete(TextRow).where(~exists().where(DocumentRow.text_id == TextRow.id)))
 
 
 def recount(session: Session, corpus: CorpusRow) -> None:

@@ -5,6 +5,7 @@ write is made under that token, so a worker that was cancelled, or given up for 
 nothing.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, delete, exists, or_, select, update
@@ -12,6 +13,8 @@ from sqlalchemy.orm import Session, aliased
 
 from cuelag.store.clock import Now
 from cuelag.store.database import take_turns
+from cuelag.store.documents import discard_unused_texts
+from cuelag.store.paging import Listing, Window, listing
 from cuelag.store.tables import (
     BundleRow,
     DocumentRow,
@@ -19,11 +22,11 @@ from cuelag.store.tables import (
     JobRow,
     LexiconRow,
     RunRow,
-    TextRow,
 )
 
 ACTIVE = ("queued", "running")
 MAX_ATTEMPTS = 5
+Condition = ColumnElement[bool]
 _REPUBLISH_SECONDS = 5
 
 
@@ -31,6 +34,55 @@ def change(session: Session, *conditions: ColumnElement[bool], **values: Any) ->
     """Update the jobs that meet `conditions`, and return them."""
     statement = update(JobRow).where(*conditions).values(**values).returning(JobRow)
     return list(session.scalars(statement, execution_options={"synchronize_session": False}))
+
+
+def add(session: Session, row: JobRow, foreground_lease: float | None, published: bool) -> None:
+    """Queue a job. With a `foreground_lease`, in seconds, its own command executes it."""
+    if foreground_lease is not None:
+        row.foreground, row.lease_until = True, Now() + foreground_lease
+    elif published:
+        row.published_at = Now()
+    session.add(row)
+
+
+def now(session: Session) -> float:
+    """The time on the database's clock."""
+    return session.scalars(select(Now())).one()
+
+
+def newest(session: Session, window: Window) -> Listing[JobRow]:
+    """The jobs, newest first."""
+    return listing(session, select(JobRow).order_by(JobRow.id.desc()), window, lambda row: row[0])
+
+
+def active(session: Session) -> Sequence[JobRow]:
+    """The jobs that have yet to end."""
+    return session.scalars(select(JobRow).where(JobRow.state.in_(ACTIVE))).all()
+
+
+def making(session: Session, kind: str, target: str) -> int | None:
+    """The id of a job that is about to make `target`. One whose command was killed is not."""
+    alive = JobRow.state.in_(ACTIVE) & (~JobRow.foreground | (JobRow.lease_until > Now()))
+    return session.scalar(select(JobRow.id).filter_by(kind=kind, target=target).where(alive))
+
+
+def ever_queued(session: Session, kind: str, target: str) -> bool:
+    """Whether there is such a job, in any state."""
+    return bool(session.scalar(select(JobRow.id).filter_by(kind=kind, target=target)))
+
+
+def cancel(session: Session, job_id: int) -> bool:
+    """End a job, and remove what it wrote. False means that it had already ended."""
+    if not change(session, JobRow.id == job_id, JobRow.state.in_(ACTIVE), **ending("cancelled")):
+        return False
+    discard_staged(session, job_id)
+    discard_checkpoints(session, job_id)
+    return True
+
+
+def keep_waiting(session: Session, job_id: int, lease: float) -> None:
+    """Extend the lease of a command's job that is still queued."""
+    change(session, JobRow.id == job_id, lease_until=Now() + lease)
 
 
 def claim(
@@ -72,6 +124,7 @@ def ending(state: str, error: str | None = None) -> dict[str, Any]:
 
 
 REQUEUED = {"state": "queued", "stage": "Waiting for a worker", "progress": 0, "published_at": None}
+HANDED_BACK = REQUEUED | {"attempts": JobRow.attempts - 1}
 
 
 def needs_sweeping(session: Session) -> bool:
@@ -113,11 +166,6 @@ def discard_checkpoints(session: Session, job_id: int | None = None) -> None:
     ended = ended if job_id is None else ended.filter_by(id=job_id)
     for table in (BundleRow, JobInputRow):
         session.connection().execute(delete(table).where(table.job_id.in_(ended)))
-
-
-def discard_unused_texts(session: Session) -> None:
-    """Remove the texts that no revision has."""
-    session.execute(delete(TextRow).where(~exists().where(DocumentRow.text_id == TextRow.id)))
 
 
 def _lapsed() -> ColumnElement[bool]:

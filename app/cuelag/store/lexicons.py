@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import insert, select
+from sqlalchemy import exists, insert, or_, select
 from sqlalchemy.orm import Session
 
 from cuelag.lexicon.leanings import Leanings
@@ -13,7 +13,9 @@ from cuelag.lexicon.model import Cue, Lexicon
 from cuelag.lexicon.report import ReportCard
 from cuelag.settings import LearnSettings, TextSettings
 from cuelag.store.database import Writing, batches
-from cuelag.store.tables import CueRow, LexiconRow, ReferenceRow
+from cuelag.store.documents import can_exist
+from cuelag.store.paging import Listing, Window, listing
+from cuelag.store.tables import ComparisonRow, CueRow, LexiconRow, ReferenceRow
 from cuelag.tree import Tree
 
 
@@ -99,3 +101,44 @@ def cues_at(session: Session, lexicon_id: int, positions: Sequence[int]) -> dict
         rows = session.connection().execute(query.where(CueRow.lexicon_id == lexicon_id))
         found |= {row.position: Cue(*row[1:]) for row in rows}
     return found
+
+
+def find_cue(session: Session, row: LexiconRow, term: str) -> CueRow | None:
+    """The cue with these stems."""
+    query = select(CueRow).filter_by(lexicon_id=row.id, term=term)
+    return session.scalar(query) if can_exist(term) else None
+
+
+def list_cues(
+    session: Session, row: LexiconRow, words: str, ideology: str, order: str, window: Window
+) -> Listing[CueRow]:
+    """The cues that hold `words` and are of `ideology`, where given. `order` names a column."""
+    query = select(CueRow).filter_by(lexicon_id=row.id)
+    if words:
+        columns = (CueRow.phrase, CueRow.term)
+        query = query.where(or_(*(column.icontains(words, autoescape=True) for column in columns)))
+    if ideology:
+        query = query.filter_by(ideology=ideology)
+    first = CueRow.phrase if order == "phrase" else getattr(CueRow, order).desc()
+    query = query.order_by(first, CueRow.position.desc())
+    return listing(session, query, window, lambda found: found[0])
+
+
+def parent_name(session: Session, row: LexiconRow) -> str | None:
+    """The name of the lexicon that this one was edited from, if it is still stored."""
+    return session.scalar(select(LexiconRow.name).filter_by(id=row.parent_id))
+
+
+def comparison(session: Session, row: LexiconRow) -> list[Any] | None:
+    """The points of the paper's Figure 2, once they are computed."""
+    return session.scalar(select(ComparisonRow.points).filter_by(lexicon_id=row.id))
+
+
+def reference_ids(session: Session, row: LexiconRow) -> Sequence[int]:
+    """The ids of the stored revisions that a lexicon was learned from."""
+    return session.scalars(select(ReferenceRow.document_id).filter_by(lexicon_id=row.id)).all()
+
+
+def has_references(session: Session, row: LexiconRow) -> bool:
+    """Whether any revision that a lexicon was learned from is stored."""
+    return bool(session.scalar(select(exists().where(ReferenceRow.lexicon_id == row.id))))

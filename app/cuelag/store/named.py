@@ -2,10 +2,11 @@
 
 from typing import TypeVar
 
-from sqlalchemy import select
+from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from cuelag.errors import NotFoundError
+from cuelag.store.paging import Listing, Window, listing
 from cuelag.store.tables import CorpusRow, HypothesesRow, LexiconRow, RunRow
 
 Named = TypeVar("Named", CorpusRow, LexiconRow, RunRow, HypothesesRow)
@@ -35,3 +36,19 @@ def get(session: Session, table: type[Named], name: str) -> Named:
     listing = ", ".join(map(repr, known))
     hint = f"The latest are {listing}." if listing else "There are none yet."
     raise NotFoundError(f"There is no {NOUNS[table]} called {name!r}. {hint}")
+
+
+def newest(session: Session, table: type[Named], window: Window) -> Listing[Named]:
+    """The rows that have a name, newest first."""
+    query = select(table).where(table.name.is_not(None)).order_by(table.id.desc())
+    return listing(session, query, window, lambda found: found[0])
+
+
+def reveal(session: Session, table: type[LexiconRow | RunRow], row_id: int, name: str) -> None:
+    """Give its name to what a job has staged, so that users can find it."""
+    session.execute(update(table).filter_by(id=row_id).values(name=name, job_id=None))
+
+
+def remove(session: Session, row: Named) -> None:
+    """Delete a row. The database deletes its parts."""
+    session.execute(delete(type(row)).filter_by(id=row.id))

@@ -4,8 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from sqlalchemy import Row, Select
+from sqlalchemy import Row
 from sqlalchemy.orm import Session
+
+from cuelag.store import Query
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -36,7 +38,7 @@ class Listing(Generic[T]):
 
 def listing(
     session: Session,
-    query: Select[*tuple[Any, ...]],
+    query: Query,
     window: Window,
     view: Callable[[Row[*tuple[Any, ...]]], T],
 ) -> Listing[T]:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from pydantic import TypeAdapter
-from sqlalchemy import Select, insert, select
+from sqlalchemy import insert, select
 from sqlalchemy.orm import Session, undefer
 
 from cuelag.errors import NotFoundError
@@ -23,9 +23,16 @@ from cuelag.results import (
     Share,
 )
 from cuelag.settings import RunSettings
-from cuelag.store import lexicons
+from cuelag.store import Query, lexicons
 from cuelag.store.database import Writing, batches
-from cuelag.store.tables import GroupRow, LexiconRow, RunRow, SpeechRow
+from cuelag.store.paging import Listing, Window, listing
+from cuelag.store.tables import (
+    CorpusRow,
+    GroupRow,
+    LexiconRow,
+    RunRow,
+    SpeechRow,
+)
 from cuelag.store.withholding import disclosure_of
 
 _SETTINGS = TypeAdapter(RunSettings)
@@ -99,12 +106,58 @@ def outline(session: Session, row: RunRow) -> RunOutline:
     return RunOutline(settings, lexicon.tree, lexicon.folded, tuple(row.notes), row.versions)
 
 
-def group_rows(run_id: int) -> Select[*tuple[Any, ...]]:
+def _with_names() -> Query:
+    return select(RunRow, CorpusRow.name, LexiconRow.name).join(CorpusRow).join(LexiconRow)
+
+
+def names_of_inputs(session: Session, row: RunRow) -> tuple[str, str]:
+    """The names of a run's corpus and lexicon."""
+    _, corpus, lexicon = session.execute(_with_names().where(RunRow.id == row.id)).one()
+    return corpus, lexicon
+
+
+def newest(
+    session: Session, window: Window, paper_runs_of: str
+) -> Listing[tuple[RunRow, str, str]]:
+    """Runs, with their inputs' names: all, or those that used a lexicon with `paper` emissions."""
+    query = _with_names().where(RunRow.name.is_not(None)).order_by(RunRow.id.desc())
+    if paper_runs_of:
+        paper = RunRow.settings["emissions"].as_string() == "paper"
+        query = query.where(LexiconRow.name == paper_runs_of, paper)
+    return listing(session, query, window, lambda found: (found[0], found[1], found[2]))
+
+
+def names_using(
+    session: Session, used: CorpusRow | LexiconRow, document: str | None = None
+) -> Sequence[Any]:
+    """The names of a few runs that use a lexicon, a corpus, or the corpus's document of this id."""
+    column = RunRow.corpus_id if isinstance(used, CorpusRow) else RunRow.lexicon_id
+    query = select(RunRow.name).where(column == used.id)
+    if document is not None:
+        query = query.join(SpeechRow).filter_by(key=document)
+    return session.scalars(query.distinct().limit(5)).all()
+
+
+def list_groups(
+    session: Session, run: RunRow, window: Window, draws: bool = False
+) -> Listing[GroupResult]:
+    """A run's groups, with or without their draws and evidence."""
+    query = group_rows(run.id).options(*[undefer(GroupRow.draws)] * draws)
+    return listing(session, query, window, lambda found: group_of(found[0], draws))
+
+
+def group_keys(session: Session, run: RunRow, window: Window) -> Listing[dict[str, str]]:
+    """Only the keys of a run's groups."""
+    query = group_rows(run.id).with_only_columns(GroupRow.key)
+    return listing(session, query, window, lambda found: found[0])
+
+
+def group_rows(run_id: int) -> Query:
     """A query for a run's groups, in order."""
     return select(GroupRow).filter_by(run_id=run_id).order_by(GroupRow.position)
 
 
-def speech_rows(run_id: int) -> Select[*tuple[Any, ...]]:
+def speech_rows(run_id: int) -> Query:
     """A query for a run's documents, in order."""
     return select(SpeechRow).filter_by(run_id=run_id).order_by(SpeechRow.position)
 
@@ -167,8 +220,8 @@ def speech_of(row: SpeechRow, states: int) -> DocumentResult:
 
 def with_groups(session: Session, row: RunRow) -> GroupedRun:
     """A run with its groups, without their draws."""
-    groups = tuple(map(group_of, session.scalars(group_rows(row.id))))
-    return GroupedRun(**outline(session, row).parts(), groups=groups)
+    found = tuple(map(group_of, session.scalars(group_rows(row.id))))
+    return GroupedRun(**outline(session, row).parts(), groups=found)
 
 
 def for_contrasts(session: Session, row: RunRow) -> GroupedRun:

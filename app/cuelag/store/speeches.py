@@ -8,14 +8,16 @@ from operator import add
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Select, func, literal, select, union_all
-from sqlalchemy.orm import Session
+from sqlalchemy import exists, func, literal, select, union_all
+from sqlalchemy.orm import Session, undefer
 
+from cuelag.documents import Document
 from cuelag.errors import InputError, NotFoundError
 from cuelag.exports.disclosure import Disclosure
 from cuelag.exports.excerpts import Excerpt, Span, excerpt
 from cuelag.results import DocumentResult
-from cuelag.store import runs
+from cuelag.store import Query, runs
+from cuelag.store.documents import NO_TEXT, can_exist, text_of
 from cuelag.store.paging import Listing, Window, listing
 from cuelag.store.tables import DocumentRow, GroupRow, RunRow, SpeechRow, TextRow
 from cuelag.store.withholding import reading_documents
@@ -75,14 +77,13 @@ def get(session: Session, run: RunRow, states: Tree, key: str | int) -> StoredSp
     with reading_documents(session) as disclosure:
         key = disclosure.resolve(key)
         column = SpeechRow.position if isinstance(key, int) else SpeechRow.key
-        possible = abs(key) < 2**31 if isinstance(key, int) else "\0" not in key
         query = _summaries(run.id).add_columns(SpeechRow, GroupRow.summary).where(column == key)
-        if not (possible and (found := session.execute(query).first())):
+        if not (can_exist(key) and (found := session.execute(query).first())):
             raise NotFoundError(f"The run {run.name!r} has no document {key!r}.")
         document = None
         if disclosure.shows_documents:
             revision = session.get_one(DocumentRow, found.SpeechRow.document_id)
-            document = revision, session.get_one(TextRow, revision.text_id).body
+            document = revision, text_of(session, revision)
         result = disclosure.result(found.position, runs.speech_of(found.SpeechRow, len(states)))
         converged = found.summary["converged"]
         return StoredSpeech(_summary(found, disclosure), result, converged, document)
@@ -129,12 +130,12 @@ def quotations(
     return found
 
 
-def _summaries(run_id: int) -> Select[*tuple[Any, ...]]:
+def _summaries(run_id: int) -> Query:
     names = ("key", "position", "group", "word_count", "cue_count", "shares")
-    columns = [getattr(SpeechRow, name) for name in names]
+    listed = [getattr(SpeechRow, name) for name in names]
     in_group = (GroupRow.run_id == SpeechRow.run_id) & (GroupRow.position == SpeechRow.group)
     return (
-        select(*columns, GroupRow.key.label("group_key"), DocumentRow.fields)
+        select(*listed, GroupRow.key.label("group_key"), DocumentRow.fields)
         .select_from(SpeechRow)
         .join(GroupRow, in_group)
         .join(DocumentRow, DocumentRow.id == SpeechRow.document_id)
@@ -158,3 +159,35 @@ def _sort_key(states: Tree, order: str) -> Any:
         raise InputError(f"Speeches cannot be sorted by {order!r}. Choose one of {choices}.")
     below = np.flatnonzero(states.subtrees[states.index(order)]).tolist()
     return reduce(add, (SpeechRow.shares[node].as_float() for node in below)).desc()
+
+
+def with_results(
+    session: Session, run: RunRow, states: Tree, positions: range, texts: bool
+) -> list[tuple[Document, DocumentResult]]:
+    """Documents with their results, for exports. A session that withholds refuses this."""
+    query = runs.speech_rows(run.id).options(undefer(SpeechRow.cues))
+    query = query.where(SpeechRow.position.between(positions.start, positions.stop - 1))
+    query = query.add_columns(DocumentRow.fields, DocumentRow.left_out)
+    query = query.join_from(SpeechRow, DocumentRow)
+    if texts:
+        query = query.add_columns(TextRow.body).join_from(DocumentRow, TextRow)
+    return [
+        (
+            Document(row.key, "".join(text), metadata, tuple(map(tuple, left_out))),
+            runs.speech_of(row, len(states)),
+        )
+        for row, metadata, left_out, *text in session.execute(query)
+    ]
+
+
+def columns(session: Session, run: RunRow) -> list[str]:
+    """The documents' metadata columns. A session that withholds refuses this."""
+    query = select(DocumentRow.fields).join(SpeechRow).filter_by(run_id=run.id)
+    found = session.scalars(query.order_by(SpeechRow.position))
+    return list(dict.fromkeys(name for fields in found for name in fields))
+
+
+def lack_texts(session: Session, run: RunRow) -> bool:
+    """Whether a run came from an archive without its texts."""
+    query = select(DocumentRow).filter_by(digest=NO_TEXT).join(SpeechRow).filter_by(run_id=run.id)
+    return bool(session.scalar(select(exists(query))))

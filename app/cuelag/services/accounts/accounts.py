@@ -9,14 +9,13 @@ from typing import Literal
 from argon2 import PasswordHasher
 from argon2.exceptions import VerifyMismatchError
 from pydantic import BaseModel
-from sqlalchemy import delete, exists, select, update
-from sqlalchemy.orm import Session
 
 from cuelag.errors import ConflictError, CuelagError, InputError, NotFoundError
 from cuelag.services.accounts import throttle
 from cuelag.services.names import check_name
 from cuelag.services.site import Site
-from cuelag.store.tables import CredentialRow, UserRow
+from cuelag.store import Session, accounts
+from cuelag.store.tables import UserRow
 
 Role = Literal["editor", "viewer"]
 MIN_PASSWORD, MAX_PASSWORD = 10, 1000
@@ -42,14 +41,13 @@ class Account(BaseModel, from_attributes=True):
 def has_accounts(site: Site) -> bool:
     """Whether there is any account."""
     with site.database.reading() as session:
-        return bool(session.scalar(select(exists().select_from(UserRow))))
+        return accounts.any_user(session)
 
 
 def list_accounts(site: Site) -> list[Account]:
     """The accounts, by name."""
     with site.database.reading() as session:
-        rows = session.scalars(select(UserRow).order_by(UserRow.name))
-        return [Account.model_validate(row) for row in rows]
+        return [Account.model_validate(row) for row in accounts.users(session)]
 
 
 def add_account(site: Site, name: str, password: str, role: Role | None = None) -> Account:
@@ -57,7 +55,7 @@ def add_account(site: Site, name: str, password: str, role: Role | None = None) 
     name, hashed = check_name(_plain(name)), _hash(_checked(password))
     role = role or ("viewer" if has_accounts(site) else "editor")
     with site.database.writing() as session:
-        if _find(session, name):
+        if accounts.find_user(session, name):
             raise ConflictError(f"There is already an account called {name!r}.")
         session.add(UserRow(name=name, role=role, password_hash=hashed))
         return Account.model_validate(user_row(session, name))
@@ -76,7 +74,7 @@ def set_password(site: Site, name: str, password: str) -> None:
         user = user_row(session, name)
         user.password_hash = hashed
         session.flush()
-        session.execute(delete(CredentialRow).filter_by(user_id=user.id))
+        accounts.remove_credentials(session, user)
         throttle.forgive(session, user.name)
 
 
@@ -96,7 +94,7 @@ def check_password(site: Site, name: str, password: str, address: str) -> UserRo
     name = _plain(name)
     throttle.admit(site, name, address)
     with site.database.reading() as session:
-        user = _find(session, name)
+        user = accounts.find_user(session, name)
     if not _verify(user, password) or user is None:
         log.warning("A wrong name or password came from %r.", address)
         raise WrongPasswordError("The name or the password is wrong.")
@@ -107,20 +105,15 @@ def check_password(site: Site, name: str, password: str, address: str) -> UserRo
 
 def check_unchanged(session: Session, user: UserRow) -> None:
     """Hold an account still, and refuse if its password was replaced while it was checked."""
-    same = update(UserRow).filter_by(id=user.id, password_hash=user.password_hash)
-    if not session.scalar(same.values(name=UserRow.name).returning(UserRow.id)):
+    if not accounts.lock_user(session, user):
         raise WrongPasswordError("The password has just been changed.")
 
 
 def user_row(session: Session, name: str) -> UserRow:
     """An account's row."""
-    if not (row := _find(session, _plain(name))):
+    if not (row := accounts.find_user(session, _plain(name))):
         raise NotFoundError(f"There is no account called {name!r}.")
     return row
-
-
-def _find(session: Session, name: str) -> UserRow | None:
-    return session.scalar(select(UserRow).filter_by(name=name)) if name.isprintable() else None
 
 
 def _plain(name: str) -> str:

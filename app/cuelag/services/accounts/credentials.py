@@ -4,15 +4,13 @@ import logging
 from datetime import datetime
 
 from pydantic import BaseModel
-from sqlalchemy import delete, select
-from sqlalchemy.orm import Session
 
 from cuelag.errors import NotFoundError
 from cuelag.services.accounts.accounts import Account, check_password, check_unchanged, user_row
 from cuelag.services.accounts.digests import digest_of, new_secret
 from cuelag.services.names import check_label
 from cuelag.services.site import Site
-from cuelag.store.clock import Now
+from cuelag.store import Session, accounts
 from cuelag.store.tables import CredentialRow, UserRow
 
 log = logging.getLogger(__name__)
@@ -37,11 +35,7 @@ def log_in(site: Site, name: str, password: str, address: str) -> str:
     user, secret = check_password(site, name, password, address), new_secret()
     with site.database.writing() as session:
         check_unchanged(session, user)
-        session.execute(delete(CredentialRow).where(CredentialRow.expires_at < Now()))
-        until = Now() + site.config.login_seconds
-        session.add(
-            CredentialRow(user_id=user.id, digest=digest_of(secret), label="", expires_at=until)
-        )
+        accounts.add_login(session, user, digest_of(secret), site.config.login_seconds)
     log.info("%r logged in from %r.", user.name, address)
     return secret
 
@@ -49,15 +43,13 @@ def log_in(site: Site, name: str, password: str, address: str) -> str:
 def log_out(site: Site, secret: str) -> None:
     """End a login."""
     with site.database.writing() as session:
-        session.execute(delete(CredentialRow).filter_by(digest=digest_of(secret)))
+        accounts.remove_credential(session, digest_of(secret))
 
 
 def account_of(site: Site, secret: str) -> Account | None:
     """Whose login or token this is, if it still holds."""
-    alive = CredentialRow.expires_at.is_(None) | (CredentialRow.expires_at > Now())
-    holder = select(UserRow).join(CredentialRow).filter_by(digest=digest_of(secret)).where(alive)
     with site.database.reading() as session:
-        row = session.scalar(holder)
+        row = accounts.holder_of(session, digest_of(secret))
         return Account.model_validate(row) if row else None
 
 
@@ -78,20 +70,16 @@ def request_token(site: Site, name: str, label: str, password: str, address: str
 def list_tokens(site: Site, name: str) -> list[Token]:
     """An account's tokens, oldest first."""
     with site.database.reading() as session:
-        return [Token.model_validate(row) for row in _tokens(session, name)]
+        return list(map(Token.model_validate, accounts.tokens(session, user_row(session, name))))
 
 
 def revoke_token(site: Site, name: str, token_id: int) -> None:
     """End one of an account's tokens."""
     with site.database.writing() as session:
-        if not (row := next((r for r in _tokens(session, name) if r.id == token_id), None)):
+        tokens = accounts.tokens(session, user_row(session, name))
+        if not (row := next((r for r in tokens if r.id == token_id), None)):
             raise NotFoundError(f"The account {name!r} has no token {token_id}.")
         session.delete(row)
-
-
-def _tokens(session: Session, name: str) -> list[CredentialRow]:
-    own = select(CredentialRow).filter_by(user_id=user_row(session, name).id, expires_at=None)
-    return list(session.scalars(own.order_by(CredentialRow.id)))
 
 
 def _issue(session: Session, user: UserRow, label: str) -> NewToken:

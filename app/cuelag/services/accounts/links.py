@@ -5,15 +5,13 @@ from datetime import datetime
 from typing import NamedTuple
 
 from pydantic import BaseModel, Field
-from sqlalchemy import select
-from sqlalchemy.orm import Session
 
 from cuelag.errors import NotFoundError
 from cuelag.services.accounts.digests import digest_of, new_secret
 from cuelag.services.names import check_label
 from cuelag.services.site import Site
-from cuelag.store import named
-from cuelag.store.tables import RunRow, ShareRow
+from cuelag.store import Session, accounts, named
+from cuelag.store.tables import LinkRow, RunRow
 
 
 class ShareRequest(BaseModel, extra="forbid"):
@@ -45,7 +43,7 @@ def share_run(site: Site, run: str, wanted: ShareRequest, by: str | None) -> tup
     """A new link and its secret, which is not stored."""
     secret = new_secret()
     with site.database.writing() as session:
-        row = ShareRow(
+        row = LinkRow(
             run_id=named.get(session, RunRow, run).id,
             digest=digest_of(secret),
             label=check_label(wanted.label),
@@ -73,14 +71,11 @@ def revoke_share(site: Site, run: str, share_id: int) -> None:
 
 def openings(site: Site, secrets: Sequence[str]) -> list[Opening]:
     """What those of these secrets that still hold open, in the order given."""
-    query = select(ShareRow.digest, RunRow.name, ShareRow.full_texts).join(RunRow)
     asked = {digest_of(secret): secret for secret in secrets}
     with site.database.reading() as session:
-        rows = session.execute(query.where(ShareRow.digest.in_(asked)))
-        found = {digest: Opening(asked[digest], run, full) for digest, run, full in rows if run}
-    return [found[digest] for digest in asked if digest in found]
+        found = accounts.find_links(session, asked)
+    return [Opening(asked[digest], *found[digest]) for digest in asked if digest in found]
 
 
-def _links(session: Session, run: str) -> list[ShareRow]:
-    own = select(ShareRow).filter_by(run_id=named.get(session, RunRow, run).id)
-    return list(session.scalars(own.order_by(ShareRow.id)))
+def _links(session: Session, run: str) -> Sequence[LinkRow]:
+    return accounts.links(session, named.get(session, RunRow, run))

@@ -3,13 +3,10 @@
 import math
 from ipaddress import IPv6Address, ip_address, ip_network
 
-from sqlalchemy import delete, select
-from sqlalchemy.orm import Session
-
 from cuelag.errors import CuelagError
 from cuelag.services.accounts.digests import digest_of
 from cuelag.services.site import Site
-from cuelag.store.clock import Now
+from cuelag.store import Session, accounts
 from cuelag.store.database import take_turns
 from cuelag.store.tables import LoginAttemptRow
 
@@ -28,25 +25,21 @@ class ThrottledError(CuelagError):
 
 def admit(site: Site, name: str, address: str) -> None:
     """Count an attempt before it is checked, so that attempts made at once all count."""
-    attempt = LoginAttemptRow(name_digest=digest_of(name), address=_network(address))
-    who = LoginAttemptRow.name_digest == attempt.name_digest
-    where = LoginAttemptRow.address == attempt.address
-    left = LoginAttemptRow.created_at + WINDOW_SECONDS - Now()
-    limits = ((who & where, PER_NAME_AND_ADDRESS), (where, PER_ADDRESS), (who, PER_NAME))
+    who, where = {"name_digest": digest_of(name)}, {"address": _network(address)}
+    limits = ((who | where, PER_NAME_AND_ADDRESS), (where, PER_ADDRESS), (who, PER_NAME))
     with site.database.writing() as session:
         take_turns(session, "login")
-        session.execute(delete(LoginAttemptRow).where(left <= 0))
+        accounts.expire_attempts(session, WINDOW_SECONDS)
         for same, limit in limits:
-            newest = select(left).where(same).order_by(LoginAttemptRow.id.desc())
-            if (seconds := session.scalar(newest.offset(limit - 1).limit(1))) is not None:
-                raise ThrottledError(seconds)
-        session.add(attempt)
+            if (age := accounts.age_of_attempt(session, limit, **same)) is not None:
+                raise ThrottledError(WINDOW_SECONDS - age)
+        session.add(LoginAttemptRow(**who, **where))
 
 
 def forgive(session: Session, name: str, address: str | None = None) -> None:
     """Forget the attempts on a name, from one address or from all."""
-    attempts = delete(LoginAttemptRow).filter_by(name_digest=digest_of(name))
-    session.execute(attempts if address is None else attempts.filter_by(address=_network(address)))
+    where = {} if address is None else {"address": _network(address)}
+    accounts.remove_attempts(session, name_digest=digest_of(name), **where)
 
 
 def _network(address: str) -> str:

@@ -1,22 +1,19 @@
 """Corpora, and the documents in them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
 from pydantic import BaseModel
-from sqlalchemy import Select, delete, or_, select
-from sqlalchemy.orm import Session
 
 from cuelag.documents import normalise_column
 from cuelag.errors import ConflictError, InputError, NotFoundError
 from cuelag.services.jobs.jobs import check_unused
 from cuelag.services.names import check_free
-from cuelag.services.paging import EVERYTHING, Listing, Window, listing, moment
+from cuelag.services.paging import EVERYTHING, Listing, Window, moment
 from cuelag.services.site import Site
-from cuelag.store import documents, named
-from cuelag.store.jobs import discard_unused_texts
-from cuelag.store.tables import CorpusRow, DocumentRow, RunRow, SpeechRow, TextRow
+from cuelag.store import Query, Session, documents, named, runs
+from cuelag.store.tables import CorpusRow, DocumentRow
 from cuelag.text.languages import check_language
 
 
@@ -82,8 +79,7 @@ def get_corpus(site: Site, name: str) -> Corpus:
 def list_corpora(site: Site, window: Window = EVERYTHING) -> Listing[Corpus]:
     """The corpora, newest first."""
     with site.database.reading() as session:
-        query = select(CorpusRow).order_by(CorpusRow.id.desc())
-        return listing(session, query, window, lambda row: _view(row[0]))
+        return named.newest(session, CorpusRow, window).map(_view)
 
 
 def delete_corpus(site: Site, name: str) -> None:
@@ -91,14 +87,14 @@ def delete_corpus(site: Site, name: str) -> None:
     with site.database.writing() as session:
         row = named.get(session, CorpusRow, name)
         check_unused(session, "corpus_id", row.id)
-        refuse_if_run(session, select(RunRow.name).filter_by(corpus_id=row.id), f"corpus {name!r}")
-        session.execute(delete(CorpusRow).filter_by(id=row.id))
-        discard_unused_texts(session)
+        refuse_if_run(runs.names_using(session, row), f"corpus {name!r}")
+        named.remove(session, row)
+        documents.discard_unused_texts(session)
 
 
-def refuse_if_run(session: Session, runs: Select[*tuple[Any, ...]], what: str) -> None:
-    """What a run uses cannot be deleted under it."""
-    if names := session.scalars(runs.distinct().limit(5)).all():
+def refuse_if_run(names: Sequence[str], what: str) -> None:
+    """What a run uses cannot be deleted under it. `names` are some runs that use it."""
+    if names:
         listed = ", ".join(map(repr, names))
         raise ConflictError(f"The {what} is used by the run {listed}. Delete that first.")
 
@@ -115,25 +111,18 @@ def check_columns(corpus: CorpusRow, *columns: str | None) -> None:
             )
 
 
-def chosen(corpus: CorpusRow, wanted: Filter) -> Select[*tuple[Any, ...]]:
+def chosen(corpus: CorpusRow, wanted: Filter) -> Query:
     """A query for the current revisions that pass a filter."""
-    query = documents.current(corpus.id)
     if "\0" in wanted.search + "".join(wanted.where):
         raise InputError("A search cannot hold a NUL character.")
-    if words := wanted.search.strip():
-        text = select(TextRow.id).where(TextRow.id == DocumentRow.text_id).correlate(DocumentRow)
-        found = text.where(TextRow.body.icontains(words, autoescape=True)).exists()
-        query = query.where(or_(DocumentRow.key.icontains(words, autoescape=True), found))
+    values = []
     for pair in wanted.where:
         column, equals, value = pair.partition("=")
         if not equals:
             raise InputError(f"A filter must look like speaker=Lincoln, not {pair!r}.")
         check_columns(corpus, column := normalise_column(column) or "?")
-        cell = DocumentRow.key if column == "id" else DocumentRow.fields[column].as_string()
-        query = query.where(
-            cell == value.strip() if value.strip() else or_(cell.is_(None), cell == "")
-        )
-    return query
+        values.append((column, value.strip()))
+    return documents.matching(corpus.id, wanted.search.strip(), values)
 
 
 def list_documents(
@@ -142,18 +131,12 @@ def list_documents(
     """A corpus's documents, in the order in which they were imported."""
     with site.database.reading() as session:
         query = chosen(named.get(session, CorpusRow, corpus), wanted or Filter())
-        query = query.add_columns(TextRow.body).join(TextRow, TextRow.id == DocumentRow.text_id)
-        return listing(session, query, window, lambda row: document_view(*row))
+        return documents.listed(session, query, window).map(lambda pair: document_view(*pair))
 
 
 def document_row(session: Session, corpus: CorpusRow, key: str | int) -> DocumentRow:
     """The current revision with this id or, given a number, at this position."""
-    column = DocumentRow.position if isinstance(key, int) else DocumentRow.key
-    possible = abs(key) < 2**31 if isinstance(key, int) else "\0" not in key
-    row: DocumentRow | None = None
-    if not (
-        possible and (row := session.scalar(documents.current(corpus.id).where(column == key)))
-    ):
+    if not (row := documents.find(session, corpus.id, key)):
         raise NotFoundError(f"The corpus {corpus.name!r} has no document {key!r}.")
     return row
 
@@ -162,7 +145,7 @@ def get_document(site: Site, corpus: str, key: str | int) -> StoredDocument:
     """One document."""
     with site.database.reading() as session:
         row = document_row(session, named.get(session, CorpusRow, corpus), key)
-        return document_view(row, session.get_one(TextRow, row.text_id).body)
+        return document_view(row, documents.text_of(session, row))
 
 
 def delete_document(site: Site, corpus: str, key: str | int) -> None:
@@ -171,8 +154,5 @@ def delete_document(site: Site, corpus: str, key: str | int) -> None:
         owner = named.get(session, CorpusRow, corpus)
         key = document_row(session, owner, key).key
         check_unused(session, "corpus_id", owner.id)
-        runs = select(RunRow.name).filter_by(corpus_id=owner.id).join(SpeechRow).filter_by(key=key)
-        refuse_if_run(session, runs, f"document {key!r}")
-        session.execute(delete(DocumentRow).filter_by(corpus_id=owner.id, key=key))
-        discard_unused_texts(session)
-        documents.recount(session, owner)
+        refuse_if_run(runs.names_using(session, owner, key), f"document {key!r}")
+        documents.remove(session, owner, key)

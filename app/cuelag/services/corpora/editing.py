@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from pydantic import BaseModel
-from sqlalchemy.orm import Session
 
 from cuelag.documents import normalise_column
 from cuelag.errors import InputError, LimitError
@@ -12,7 +11,7 @@ from cuelag.readers.epochs import Period, epochs_of, read_ranges
 from cuelag.readers.sources import clean_text, clean_value
 from cuelag.services.corpora.corpora import Filter, chosen, document_row
 from cuelag.services.site import Site
-from cuelag.store import documents, named
+from cuelag.store import Session, documents, named
 from cuelag.store.tables import CorpusRow, DocumentRow, TextRow
 from cuelag.text.transcripts import Transcript
 
@@ -56,7 +55,7 @@ def set_text(site: Site, corpus: str, key: str | int, text: str) -> Edited:
         session.refresh(owner, with_for_update=True)
         row = document_row(session, owner, key)
         if changed := (digest := documents.digest_of(text)) != row.digest:
-            left_out = Transcript(text, _voice(row.fields)).left_out()
+            left_out = Transcript(text, _speaker(row.fields)).left_out()
             documents.revise(session, [(row, row.fields, left_out)])
             session.add(body := TextRow(body=text))
             session.flush()
@@ -66,7 +65,7 @@ def set_text(site: Site, corpus: str, key: str | int, text: str) -> Edited:
     return Edited(chosen=1, changed=int(changed), left_empty=0)
 
 
-def _voice(fields: Metadata) -> str:
+def _speaker(fields: Metadata) -> str:
     return fields.get("speaker") or fields.get("author") or ""
 
 
@@ -94,9 +93,9 @@ def _edit(
 
 def _left_out(session: Session, row: DocumentRow, fields: Metadata) -> Sequence[Sequence[int]]:
     """Whose turns count follows the speaker, unless the import was told otherwise."""
-    old, new = _voice(row.fields), _voice(fields)
+    old, new = _speaker(row.fields), _speaker(fields)
     if old == new or not row.left_out:
         return row.left_out
-    text = session.get_one(TextRow, row.text_id).body
+    text = documents.text_of(session, row)
     by_default = list(map(list, Transcript(text, old).left_out())) == row.left_out
     return Transcript(text, new).left_out() if by_default else row.left_out

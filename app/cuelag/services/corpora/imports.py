@@ -5,8 +5,6 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from pydantic import BaseModel
-from sqlalchemy import delete, insert, select
-from sqlalchemy.orm import Session
 
 from cuelag import readers
 from cuelag.documents import Document
@@ -17,10 +15,10 @@ from cuelag.services.corpora.uploads import add_files, discard_upload
 from cuelag.services.jobs.jobs import Job, job_row, submit
 from cuelag.services.jobs.lease import Lease
 from cuelag.services.names import check_name
-from cuelag.services.paging import EVERYTHING, Listing, Window, listing
+from cuelag.services.paging import EVERYTHING, Listing, Window
 from cuelag.services.requests import parse
 from cuelag.services.site import Site
-from cuelag.store import documents, named, uploads
+from cuelag.store import Session, documents, import_reports, named, uploads
 from cuelag.store.database import batches
 from cuelag.store.tables import CorpusRow, DocumentRow, ImportEntryRow
 from cuelag.text.languages import check_language
@@ -135,7 +133,7 @@ def import_job(lease: Lease) -> None:
     settings = parse(ImportSettings, asked["settings"]).in_language(asked["language"])
     files, sheet = uploads.sources(site.database, asked["upload"])
     with lease.writing() as session:
-        session.execute(delete(ImportEntryRow).filter_by(job_id=lease.id))
+        import_reports.clear(session, lease.id)
     with site.database.reading() as session:
         corpus = named.find(session, CorpusRow, lease.target)
         rows = session.scalars(documents.current(corpus.id)) if corpus else ()
@@ -148,9 +146,7 @@ def import_job(lease: Lease) -> None:
     for batch in batches(enumerate(map(ledger.place, entries)), lambda item: _size(item[1][0])):
         placed = [item for _, (_, item) in batch if item]
         with lease.writing() as session:
-            session.connection().execute(
-                insert(ImportEntryRow), [_line(lease.id, at, e) for at, (e, _) in batch]
-            )
+            import_reports.add(session, lease.id, [(at, entry) for at, (entry, _) in batch])
             if placed:
                 documents.stage(session, lease.id, placed)
         totals.update(entry.status for _, (entry, _) in batch)
@@ -174,23 +170,13 @@ def _size(entry: Entry) -> int:
     return len(entry.document.text) if entry.document else 0
 
 
-def _line(job_id: int, position: int, entry: Entry) -> dict[str, Any]:
-    shown = {name: getattr(entry, name) for name in ("file", "row", "status", "reason")}
-    return {"job_id": job_id, "position": position, "key": entry.id, **shown}
-
-
 def import_report(
     site: Site, job_id: int, statuses: tuple[Status, ...] = (), window: Window = EVERYTHING
 ) -> Listing[ReportLine]:
     """A line for every file and row of an import, or for those with these statuses."""
     with site.database.reading() as session:
         job = job_row(session, job_id)
-        query = select(ImportEntryRow).filter_by(job_id=job.id).order_by(ImportEntryRow.position)
-        if job.state != "succeeded":  # Until then, nothing has really been imported.
-            query = query.where(ImportEntryRow.status != "imported")
-        if statuses:
-            query = query.where(ImportEntryRow.status.in_(statuses))
-        return listing(session, query, window, lambda found: _report_line(found[0]))
+        return import_reports.lines(session, job, statuses, window).map(_report_line)
 
 
 def _report_line(row: ImportEntryRow) -> ReportLine:

@@ -5,9 +5,6 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from sqlalchemy import ColumnElement
-from sqlalchemy.exc import IntegrityError
-
 from cuelag.errors import CuelagError
 from cuelag.progress import Progress, silent
 from cuelag.services.corpora.imports import import_job
@@ -16,10 +13,8 @@ from cuelag.services.jobs.lease import Lease, LeaseLostError
 from cuelag.services.lexicons.learning import compare_job, learn_job
 from cuelag.services.runs.sampling import infer_job
 from cuelag.services.site import Site
-from cuelag.store import jobs
-from cuelag.store.clock import Now
+from cuelag.store import IntegrityError, jobs
 from cuelag.store.database import OUTAGES, cause_of
-from cuelag.store.tables import JobRow
 
 HANDLERS: dict[str, Callable[[Lease], None]] = {
     "import": import_job,
@@ -36,7 +31,7 @@ _held: set[Lease] = set()
 def claim(
     site: Site,
     job_id: int | None,
-    conditions: Sequence[ColumnElement[bool]] = (),
+    conditions: Sequence[jobs.Condition] = (),
     watcher: Progress = silent,
 ) -> Lease | None:
     """Take a job or, given none, the oldest that meets the conditions."""
@@ -84,7 +79,7 @@ def execute_in_turn(site: Site, job_id: int, watcher: Progress) -> Job:
     while not execute(site, job_id, watcher) and get_job(site, job_id).state == "queued":
         watcher(0, "Waiting for another job")
         with site.database.writing() as session:
-            jobs.change(session, JobRow.id == job_id, lease_until=Now() + site.config.lease_seconds)
+            jobs.keep_waiting(session, job_id, site.config.lease_seconds)
         time.sleep(min(0.5, site.config.lease_seconds / 5))
         sweep(site)
     tidy(site)

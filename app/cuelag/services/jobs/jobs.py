@@ -6,14 +6,11 @@ from datetime import datetime
 from typing import Any, Literal
 
 from pydantic import BaseModel
-from sqlalchemy import select
-from sqlalchemy.orm import Session
 
 from cuelag.errors import ConflictError, NotFoundError
-from cuelag.services.paging import EVERYTHING, Listing, Window, listing, moment
+from cuelag.services.paging import EVERYTHING, Listing, Window, moment
 from cuelag.services.site import Site
-from cuelag.store import jobs, uploads
-from cuelag.store.clock import Now
+from cuelag.store import Session, jobs, uploads
 from cuelag.store.database import take_turns
 from cuelag.store.tables import JobRow
 
@@ -65,11 +62,8 @@ def submit(
     with site.database.writing() as session:
         take_turns(session, f"{kind} {target}")
         row = JobRow(kind=kind, target=target, parameters=prepare(session))
-        if site.foreground:
-            row.foreground, row.lease_until = True, Now() + site.config.lease_seconds
-        elif site.config.broker_url:
-            row.published_at = Now()
-        session.add(row)
+        lease = site.config.lease_seconds if site.foreground else None
+        jobs.add(session, row, lease, published=bool(site.config.broker_url))
     log.info("job=%s queued: %s %r", row.id, kind, target)
     if site.config.broker_url and not site.foreground:
         site.publish(row.id)
@@ -79,24 +73,21 @@ def submit(
 def get_job(site: Site, job_id: int) -> Job:
     """A job as it stands."""
     with site.database.reading() as session:
-        return _view(job_row(session, job_id), session.scalars(select(Now())).one())
+        return _view(job_row(session, job_id), jobs.now(session))
 
 
 def list_jobs(site: Site, window: Window = EVERYTHING) -> Listing[Job]:
     """The jobs, newest first."""
     with site.database.reading() as session:
-        query = select(JobRow, Now()).order_by(JobRow.id.desc())
-        return listing(session, query, window, lambda row: _view(*row))
+        now = jobs.now(session)
+        return jobs.newest(session, window).map(lambda row: _view(row, now))
 
 
 def cancel_job(site: Site, job_id: int) -> Job:
     """Stop a job. Its worker finds out at its next heartbeat, and can write nothing before."""
     with site.database.writing() as session:
         row = job_row(session, job_id)
-        active = (JobRow.id == job_id, JobRow.state.in_(jobs.ACTIVE))
-        if jobs.change(session, *active, **jobs.ending("cancelled")):
-            jobs.discard_staged(session, job_id)
-            jobs.discard_checkpoints(session, job_id)
+        if jobs.cancel(session, job_id):
             log.info("job=%s cancelled", job_id)
         elif row.state != "cancelled":
             raise ConflictError(f"Job {job_id} has already ended.")
@@ -124,7 +115,7 @@ def delete_job(site: Site, job_id: int) -> None:
 
 def check_unused(session: Session, key: Literal["corpus_id", "lexicon_id"], row_id: int) -> None:
     """Refuse to delete what a job is still using."""
-    for row in session.scalars(select(JobRow).where(JobRow.state.in_(jobs.ACTIVE))):
+    for row in jobs.active(session):
         if row.parameters.get(key) == row_id:
             raise ConflictError(
                 f"Job {row.id} ({row.kind} {row.target!r}) uses it. Cancel that first."

@@ -7,11 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from sqlalchemy.orm import Session
-
 from cuelag.progress import Progress, silent
 from cuelag.services.site import Site
-from cuelag.store import jobs
+from cuelag.store import Session, jobs
 from cuelag.store.database import OUTAGES, cause_of
 from cuelag.store.tables import JobRow
 
@@ -73,7 +71,7 @@ class Lease:
     def hand_back(self, **values: Any) -> None:
         """Return the job to the queue, without counting the attempt against it."""
         with suppress(LeaseLostError, *OUTAGES):
-            self.abandon(**jobs.REQUEUED, attempts=JobRow.attempts - 1, **values)
+            self.abandon(**jobs.HANDED_BACK, **values)
             log.info("job=%s handed back", self.id)
         self.close()
 

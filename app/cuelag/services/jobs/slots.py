@@ -9,8 +9,6 @@ import logging
 import threading
 import time
 
-from sqlalchemy import ColumnElement
-
 from cuelag.services.jobs.execution import carry_out, claim, hand_back
 from cuelag.services.jobs.lease import Lease
 from cuelag.services.site import Site
@@ -71,8 +69,8 @@ class Slots:
                 self._started[lease] = time.monotonic()
             return lease
 
-    def _fits(self) -> list[ColumnElement[bool]]:
-        conditions: list[ColumnElement[bool]] = [JobRow.foreground.is_(False)]
+    def _fits(self) -> list[jobs.Condition]:
+        conditions: list[jobs.Condition] = [JobRow.foreground.is_(False)]
         if len(self._started) >= self._size:
             conditions.append(JobRow.is_long.is_(False))
         # Last attempts are kept apart, so a job that kills its worker takes no other down with it.

@@ -2,16 +2,14 @@
 
 from collections import Counter
 
-from sqlalchemy import select
-
 from cuelag.errors import InputError
 from cuelag.lexicon.editing import Change, Edit, apply_edit, differences
 from cuelag.services.lexicons.lexicons import LexiconDetail, get_lexicon, load_lexicon, save_lexicon
 from cuelag.services.names import check_name
 from cuelag.services.paging import EVERYTHING, Listing, Window
 from cuelag.services.site import Site
-from cuelag.store import named
-from cuelag.store.tables import LexiconRow, ReferenceRow
+from cuelag.store import lexicons, named
+from cuelag.store.tables import LexiconRow
 
 
 def parse_labels(lines: list[str]) -> dict[str, str]:
@@ -32,8 +30,7 @@ def edit_lexicon(site: Site, name: str, new_name: str, edit: Edit) -> LexiconDet
     new, notes = apply_edit(old, edit)
     with site.database.reading() as session:
         parent = named.get(session, LexiconRow, name)
-        used = select(ReferenceRow.document_id).filter_by(lexicon_id=parent.id)
-        references = session.scalars(used).all()
+        references = lexicons.reference_ids(session, parent)
     totals = Counter(change.change for change in differences(old, new))
     done = ", ".join(f"{count:,} {change}" for change, count in totals.items())
     provenance = " ".join([f"Edited from “{name}”: {done}.", *notes]) + f"\n\n{parent.provenance}"

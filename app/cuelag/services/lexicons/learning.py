@@ -3,9 +3,6 @@
 from dataclasses import asdict
 from typing import Any
 
-from sqlalchemy import exists, select, update
-from sqlalchemy.orm import Session
-
 from cuelag.errors import InputError, NotFoundError
 from cuelag.progress import portion
 from cuelag.services.corpora.corpora import check_columns
@@ -15,8 +12,8 @@ from cuelag.services.names import check_free
 from cuelag.services.requests import LearnRequest, choose_tree, parse, settings_in
 from cuelag.services.site import Site
 from cuelag.settings import LearnSettings
-from cuelag.store import documents, lexicons, named
-from cuelag.store.tables import ComparisonRow, CorpusRow, DocumentRow, LexiconRow, ReferenceRow
+from cuelag.store import Session, documents, lexicons, named
+from cuelag.store.tables import ComparisonRow, CorpusRow, LexiconRow
 
 
 def start_learning(site: Site, request: LearnRequest) -> Job:
@@ -59,9 +56,7 @@ def learn_job(lease: Lease) -> None:
     provenance = f"Learned from {len(texts):,} documents of the corpus “{corpus.name}”."
     staged = lexicons.stage(lease.writing, lexicon, ids, job_id=lease.id, provenance=provenance)
     with lease.finishing({"cues": len(lexicon.cues)}) as session:
-        session.execute(
-            update(LexiconRow).filter_by(id=staged).values(name=lease.target, job_id=None)
-        )
+        named.reveal(session, LexiconRow, staged, lease.target)
 
 
 def start_comparison(site: Site, name: str) -> Job:
@@ -69,7 +64,7 @@ def start_comparison(site: Site, name: str) -> Job:
 
     def prepare(session: Session) -> dict[str, Any]:
         row = named.get(session, LexiconRow, name)
-        if not session.scalar(select(exists().where(ReferenceRow.lexicon_id == row.id))):
+        if not lexicons.has_references(session, row):
             raise InputError(f"The documents that {name!r} was learned from are not stored here.")
         return {"lexicon_id": row.id}
 
@@ -83,8 +78,7 @@ def compare_job(lease: Lease) -> None:
     with lease.site.database.reading() as session:
         if not (row := session.get(LexiconRow, lease.parameters["lexicon_id"])):
             raise NotFoundError("The lexicon has been deleted.")
-        used = select(DocumentRow).join(ReferenceRow).filter_by(lexicon_id=row.id)
-        _, texts = documents.load(session, used.order_by(DocumentRow.position))
+        _, texts = documents.load(session, documents.references(row.id))
     lexicon = lexicons.outline(row)
     points = compare_selectors(
         texts, lexicon.tree, lexicon.learned_with, lexicon.text.language, lease.progress

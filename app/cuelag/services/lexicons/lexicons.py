@@ -6,8 +6,6 @@ from functools import lru_cache
 from typing import Any, Literal
 
 from pydantic import BaseModel
-from sqlalchemy import delete, or_, select
-from sqlalchemy.orm import aliased
 
 from cuelag.documents import Document
 from cuelag.errors import InputError
@@ -18,13 +16,13 @@ from cuelag.services.corpora.corpora import refuse_if_run
 from cuelag.services.jobs.jobs import check_unused
 from cuelag.services.lexicons.shipped import SHIPPED, provide
 from cuelag.services.names import check_free
-from cuelag.services.paging import EVERYTHING, Listing, Window, listing, moment
+from cuelag.services.paging import EVERYTHING, Listing, Window, moment
 from cuelag.services.requests import choose_tree
 from cuelag.services.site import Site
 from cuelag.settings import LearnSettings, TextSettings
-from cuelag.store import lexicons, named
+from cuelag.store import lexicons, named, runs
 from cuelag.store.database import within
-from cuelag.store.tables import ComparisonRow, CueRow, LexiconRow, RunRow
+from cuelag.store.tables import LexiconRow
 from cuelag.tree import Tree
 
 CueOrder = Literal["salience", "weight", "frequency", "phrase"]
@@ -100,10 +98,8 @@ def _summary(row: LexiconRow) -> dict[str, Any]:
 def list_lexicons(site: Site, window: Window = EVERYTHING) -> Listing[LexiconSummary]:
     """The lexicons, newest first."""
     with site.database.reading() as session:
-        query = (
-            select(LexiconRow).where(LexiconRow.name.is_not(None)).order_by(LexiconRow.id.desc())
-        )
-        return listing(session, query, window, lambda row: LexiconSummary(**_summary(row[0])))
+        found = named.newest(session, LexiconRow, window)
+    return found.map(lambda row: LexiconSummary(**_summary(row)))
 
 
 def lexicon_names(site: Site, window: Window = EVERYTHING) -> list[str]:
@@ -117,16 +113,15 @@ def get_lexicon(site: Site, name: str) -> LexiconDetail:
     provide(site, name)
     with site.database.reading() as session:
         row = named.get(session, LexiconRow, name)
-        parent = aliased(LexiconRow)
         outline = lexicons.outline(row)
         return LexiconDetail(
             **_summary(row),
-            parent=session.scalar(select(parent.name).where(parent.id == row.parent_id)),
+            parent=lexicons.parent_name(session, row),
             tree=outline.tree,
             folded=dict(outline.folded),
             learned_with=outline.learned_with,
             report=outline.report,
-            comparison=session.scalar(select(ComparisonRow.points).filter_by(lexicon_id=row.id)),
+            comparison=lexicons.comparison(session, row),
         )
 
 
@@ -157,18 +152,12 @@ def list_cues(
     provide(site, name)
     with site.database.reading() as session:
         row = named.get(session, LexiconRow, name)
-        query = select(CueRow).filter_by(lexicon_id=row.id)
-        if words := search.replace("\0", "").strip():
-            columns = (CueRow.phrase, CueRow.term)
-            query = query.where(or_(*(c.icontains(words, autoescape=True) for c in columns)))
         if ideology:
             tree = lexicons.outline(row).tree
-            query = query.filter_by(ideology=tree.names[tree.index(ideology)])
-        first = CueRow.phrase if order == "phrase" else getattr(CueRow, order).desc()
-        query = query.order_by(first, CueRow.position.desc())
-        return listing(
-            session, query, window, lambda r: CueEntry.model_validate(r[0], from_attributes=True)
-        )
+            ideology = tree.names[tree.index(ideology)]
+        words = search.replace("\0", "").strip()
+        found = lexicons.list_cues(session, row, words, ideology, order, window)
+    return found.map(lambda cue: CueEntry.model_validate(cue, from_attributes=True))
 
 
 def similarity(site: Site, name: str) -> Similarity:
@@ -212,10 +201,8 @@ def delete_lexicon(site: Site, name: str) -> None:
     with site.database.writing() as session:
         row = named.get(session, LexiconRow, name)
         check_unused(session, "lexicon_id", row.id)
-        refuse_if_run(
-            session, select(RunRow.name).filter_by(lexicon_id=row.id), f"lexicon {name!r}"
-        )
-        session.execute(delete(LexiconRow).filter_by(id=row.id))
+        refuse_if_run(runs.names_using(session, row), f"lexicon {name!r}")
+        named.remove(session, row)
 
 
 def only_one(texts: Sequence[Document]) -> Document:

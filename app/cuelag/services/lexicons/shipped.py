@@ -4,10 +4,8 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
-from sqlalchemy.exc import IntegrityError
-
 from cuelag.services.site import Site
-from cuelag.store import lexicons, named
+from cuelag.store import IntegrityError, lexicons, named
 from cuelag.store.database import within
 from cuelag.store.tables import ComparisonRow, LexiconRow
 

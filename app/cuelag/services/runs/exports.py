@@ -4,9 +4,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
-from sqlalchemy import select
-from sqlalchemy.orm import undefer
-
 from cuelag.documents import Document
 from cuelag.errors import InputError
 from cuelag.exports import files, prose, tables
@@ -14,8 +11,8 @@ from cuelag.results import DocumentResult, GroupedRun, GroupResult
 from cuelag.services.lexicons.lexicons import whole_lexicon
 from cuelag.services.runs.questions import verdicts
 from cuelag.services.site import Site
-from cuelag.store import named, runs
-from cuelag.store.tables import DocumentRow, GroupRow, RunRow, SpeechRow, TextRow
+from cuelag.store import named, runs, speeches
+from cuelag.store.tables import RunRow
 
 Export = Literal[
     "groups.csv",
@@ -32,6 +29,8 @@ Export = Literal[
     "draws.zip",
     "methods.txt",
 ]
+
+_DOCUMENTS_PER_READ = 200
 
 MEDIA_TYPES = {
     "csv": "text/csv",
@@ -59,34 +58,23 @@ class StoredRun:
 
     def groups(self) -> Iterator[GroupResult]:
         """Each group with its draws."""
-        query = runs.group_rows(self.row.id).options(undefer(GroupRow.draws))
         for position in range(self.row.group_count):
             with self.site.database.reading() as session:
-                row = session.scalars(query.filter_by(position=position)).one()
-            yield runs.group_of(row, draws=True)
+                group = runs.group_at(session, self.row, position)
+            yield group
 
     def speeches(self, texts: bool) -> Iterator[tuple[Document, DocumentResult]]:
         """Each document with its result. No transaction stays open while the caller works."""
-        query = runs.speech_rows(self.row.id).options(undefer(SpeechRow.cues))
-        query = query.add_columns(DocumentRow.fields, DocumentRow.left_out)
-        query = query.join_from(SpeechRow, DocumentRow)
-        if texts:
-            query = query.add_columns(TextRow.body).join_from(DocumentRow, TextRow)
-        for first in range(0, self.row.document_count, 200):
+        for first in range(0, self.row.document_count, _DOCUMENTS_PER_READ):
+            positions = range(first, first + _DOCUMENTS_PER_READ)
             with self.site.database.reading() as session:
-                found = session.execute(
-                    query.where(SpeechRow.position.between(first, first + 199))
-                ).all()
-            for row, metadata, left_out, *text in found:
-                document = Document(row.key, "".join(text), metadata, tuple(map(tuple, left_out)))
-                yield document, runs.speech_of(row, len(self.run.states))
+                found = speeches.with_results(session, self.row, self.run.states, positions, texts)
+            yield from found
 
     def columns(self) -> list[str]:
         """The documents' metadata columns."""
-        query = select(DocumentRow.fields).join(SpeechRow).filter_by(run_id=self.row.id)
         with self.site.database.reading() as session:
-            found = session.scalars(query.order_by(SpeechRow.position))
-            return list(dict.fromkeys(name for fields in found for name in fields))
+            return speeches.columns(session, self.row)
 
 
 def export(site: Site, name: str, what: str, hypotheses: str | None = None) -> Iterable[bytes]:

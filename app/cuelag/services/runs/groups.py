@@ -2,16 +2,15 @@
 
 import numpy as np
 from pydantic import BaseModel
-from sqlalchemy.orm import Session
 
 from cuelag.errors import InputError
 from cuelag.exports.excerpts import Excerpt
 from cuelag.inference import evidence
 from cuelag.results import GroupResult, Scope, Share
-from cuelag.services.paging import EVERYTHING, Listing, Window, listing
+from cuelag.services.paging import EVERYTHING, Listing, Window
 from cuelag.services.site import Site
-from cuelag.store import lexicons, named, runs, speeches
-from cuelag.store.tables import GroupRow, RunRow
+from cuelag.store import Session, lexicons, named, runs, speeches
+from cuelag.store.tables import RunRow
 
 _CUES_SHOWN = 12
 _MOVES_SHOWN = 15
@@ -189,8 +188,7 @@ def moved_cues(site: Site, run: str, window: Window = EVERYTHING) -> Listing[Mov
                 "put it. Only `paper` emissions move cues."
             )
 
-        def view(stored: GroupRow) -> Moves:
-            group = runs.group_of(stored, draws=True)
+        def view(group: GroupResult) -> Moves:
             found, cues = group.evidence, []
             moved = found["uses"] * found["moved"] if found else np.zeros(0)
             top = evidence.leading(moved, _MOVES_SHOWN)
@@ -210,4 +208,4 @@ def moved_cues(site: Site, run: str, window: Window = EVERYTHING) -> Listing[Mov
             sizes = {"used": len(moved), "moved": int((moved > 0).sum())}
             return Moves(key=dict(group.key), converged=group.converged, cues=cues, **sizes)
 
-        return listing(session, runs.group_rows(row.id), window, lambda found: view(found[0]))
+        return runs.list_groups(session, row, window, draws=True).map(view)

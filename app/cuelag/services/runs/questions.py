@@ -5,14 +5,13 @@ from collections import Counter
 from datetime import datetime
 
 from pydantic import BaseModel
-from sqlalchemy import select
 
 from cuelag.analysis.contrasts import Contrast, Quantity, Where, contrast, matches
 from cuelag.analysis.hypotheses import Judgement, Rival, judge, parse_hypotheses, table_3
 from cuelag.errors import InputError
 from cuelag.inference.groups import group_label
 from cuelag.services.names import check_free
-from cuelag.services.paging import EVERYTHING, Listing, Window, listing, moment
+from cuelag.services.paging import EVERYTHING, Listing, Window, moment
 from cuelag.services.runs.runs import group_keys
 from cuelag.services.site import Site
 from cuelag.store import named, runs
@@ -101,8 +100,7 @@ def get_hypotheses(site: Site, name: str) -> Hypotheses:
 def list_hypotheses(site: Site, window: Window = EVERYTHING) -> Listing[Hypotheses]:
     """The registered hypotheses, newest first."""
     with site.database.reading() as session:
-        query = select(HypothesesRow).order_by(HypothesesRow.id.desc())
-        return listing(session, query, window, lambda row: _view(row[0]))
+        return named.newest(session, HypothesesRow, window).map(_view)
 
 
 def delete_hypotheses(site: Site, name: str) -> None:

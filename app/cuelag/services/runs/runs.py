@@ -4,8 +4,6 @@ from datetime import datetime
 from typing import Any
 
 from pydantic import BaseModel
-from sqlalchemy import Select, delete, select
-from sqlalchemy.orm import Session
 
 from cuelag.errors import InputError
 from cuelag.results import GroupResult, Scope
@@ -13,12 +11,12 @@ from cuelag.services.corpora.corpora import check_columns
 from cuelag.services.jobs.jobs import Job, submit
 from cuelag.services.lexicons.shipped import provide
 from cuelag.services.names import check_free
-from cuelag.services.paging import EVERYTHING, Listing, Window, listing, moment
+from cuelag.services.paging import EVERYTHING, Listing, Window, moment
 from cuelag.services.requests import RunRequest, settings_in
 from cuelag.services.site import Site
 from cuelag.settings import RunSettings
-from cuelag.store import lexicons, named, runs
-from cuelag.store.tables import CorpusRow, GroupRow, LexiconRow, RunRow
+from cuelag.store import Session, lexicons, named, runs
+from cuelag.store.tables import CorpusRow, LexiconRow, RunRow
 from cuelag.tree import Tree
 
 
@@ -89,10 +87,6 @@ def start_run(site: Site, request: RunRequest) -> Job:
     return submit(site, "infer", request.name, prepare)
 
 
-def _with_names() -> Select[*tuple[Any, ...]]:
-    return select(RunRow, CorpusRow.name, LexiconRow.name).join(CorpusRow).join(LexiconRow)
-
-
 def _summary(row: RunRow, corpus: str, lexicon: str) -> dict[str, Any]:
     shown = {
         key: getattr(row, key) for key in ("name", "converged", "group_count", "document_count")
@@ -106,11 +100,8 @@ def list_runs(
 ) -> Listing[RunSummary]:
     """The runs, newest first: all, or those that used a lexicon with `paper` emissions."""
     with site.database.reading() as session:
-        query = _with_names().where(RunRow.name.is_not(None)).order_by(RunRow.id.desc())
-        if paper_runs_of:
-            paper = RunRow.settings["emissions"].as_string() == "paper"
-            query = query.where(LexiconRow.name == paper_runs_of, paper)
-        return listing(session, query, window, lambda row: RunSummary(**_summary(*row)))
+        found = runs.newest(session, window, paper_runs_of)
+    return found.map(lambda row: RunSummary(**_summary(*row)))
 
 
 def get_run(site: Site, name: str) -> RunDetail:
@@ -119,7 +110,7 @@ def get_run(site: Site, name: str) -> RunDetail:
         row = named.get(session, RunRow, name)
         run = runs.outline(session, row)
         return RunDetail(
-            **_summary(*session.execute(_with_names().where(RunRow.id == row.id)).one()),
+            **_summary(row, *runs.names_of_inputs(session, row)),
             settings=run.settings,
             tree=run.tree,
             folded=dict(run.folded),
@@ -131,15 +122,13 @@ def get_run(site: Site, name: str) -> RunDetail:
 def list_groups(site: Site, name: str, window: Window = EVERYTHING) -> Listing[GroupResult]:
     """A run's groups, without their draws."""
     with site.database.reading() as session:
-        query = runs.group_rows(named.get(session, RunRow, name).id)
-        return listing(session, query, window, lambda row: runs.group_of(row[0]))
+        return runs.list_groups(session, named.get(session, RunRow, name), window)
 
 
 def group_keys(site: Site, name: str, window: Window = EVERYTHING) -> Listing[dict[str, str]]:
     """Only the keys of a run's groups."""
     with site.database.reading() as session:
-        query = runs.group_rows(named.get(session, RunRow, name).id)
-        return listing(session, query.with_only_columns(GroupRow.key), window, lambda row: row[0])
+        return runs.group_keys(session, named.get(session, RunRow, name), window)
 
 
 def proportions(site: Site, name: str, window: Window = EVERYTHING) -> Listing[Proportion]:
@@ -156,4 +145,4 @@ def proportions(site: Site, name: str, window: Window = EVERYTHING) -> Listing[P
 def delete_run(site: Site, name: str) -> None:
     """Delete a run and its draws."""
     with site.database.writing() as session:
-        session.execute(delete(RunRow).filter_by(id=named.get(session, RunRow, name).id))
+        named.remove(session, named.get(session, RunRow, name))

@@ -1,7 +1,5 @@
 """The job that makes a run."""
 
-from sqlalchemy import select, update
-
 from cuelag.documents import Document
 from cuelag.errors import NotFoundError
 from cuelag.progress import portion
@@ -10,11 +8,10 @@ from cuelag.services.lexicons.lexicons import whole_lexicon
 from cuelag.services.names import check_free
 from cuelag.services.requests import parse
 from cuelag.settings import RunSettings
-from cuelag.store import bundles, codec, documents, runs
-from cuelag.store.tables import CorpusRow, DocumentRow, LexiconRow, RunRow
+from cuelag.store import bundles, codec, documents, named, runs
+from cuelag.store.tables import CorpusRow, LexiconRow, RunRow
 
 _REVISIONS = "revisions"
-_IDS_A_QUERY = 5000
 
 
 def infer_job(lease: Lease) -> None:
@@ -42,7 +39,7 @@ def infer_job(lease: Lease) -> None:
     lease.progress(0.97, "Saving")
     staged = runs.stage(lease.writing, run, ids, job_id=lease.id, **uses)
     with lease.finishing({"groups": len(run.groups)}) as session:
-        session.execute(update(RunRow).filter_by(id=staged).values(name=lease.target, job_id=None))
+        named.reveal(session, RunRow, staged, lease.target)
 
 
 def _revisions(lease: Lease) -> tuple[list[int], list[Document]]:
@@ -51,14 +48,10 @@ def _revisions(lease: Lease) -> tuple[list[int], list[Document]]:
         if pinned := bundles.get_inputs(session, lease.id, [_REVISIONS]):
             ids: list[int] = codec.decode(pinned[_REVISIONS])
         else:
-            current = documents.current(lease.parameters["corpus_id"], DocumentRow.id)
-            ids = list(session.scalars(current))
+            ids = documents.current_ids(session, lease.parameters["corpus_id"])
             bundles.put_inputs(session, lease.id, {_REVISIONS: codec.encode(ids)})
-    found: dict[int, Document] = {}
     with lease.site.database.reading() as session:
-        for start in range(0, len(ids), _IDS_A_QUERY):
-            some = select(DocumentRow).where(DocumentRow.id.in_(ids[start : start + _IDS_A_QUERY]))
-            found.update(zip(*documents.load(session, some), strict=True))
+        found = documents.by_id(session, ids)
     if len(found) < len(ids):
         raise NotFoundError("A document was deleted while the run was starting. Start it again.")
     return ids, [found[revision] for revision in ids]

@@ -4,7 +4,7 @@ A job writes its large results in batches. Until its last commit they carry its 
 no name or corpus, so nobody sees them.
 """
 
-from cuelag.store.tables.access import CredentialRow, LoginAttemptRow, ShareRow, UserRow
+from cuelag.store.tables.access import CredentialRow, LinkRow, LoginAttemptRow, UserRow
 from cuelag.store.tables.base import Base
 from cuelag.store.tables.studies import (
     ComparisonRow,
@@ -43,10 +43,10 @@ __all__ = [
     "JobInputRow",
     "JobRow",
     "LexiconRow",
+    "LinkRow",
     "LoginAttemptRow",
     "ReferenceRow",
     "RunRow",
-    "ShareRow",
     "SpeechRow",
     "TextRow",
     "UploadChunkRow",

@@ -40,7 +40,7 @@ class LoginAttemptRow(Base):
     created_at: Mapped[Created]
 
 
-class ShareRow(Base):
+class LinkRow(Base):
     """A read-only link. It goes with its run, so it never opens a later one of the same name."""
 
     __tablename__ = "shares"
