@@ -51,7 +51,7 @@ def study(tmp_path_factory):
         session.add(ComparisonRow(lexicon_id=1, points=[{"size": 0.1}]))
     accounts.add_account(site, "editor", "a long password")
     credentials.issue_token(site, "editor", "script")
-    links.share_run(site, "first", links.ShareRequest(), "editor")
+    links.create_link(site, "first", links.ShareRequest(), "editor")
     backups.back_up(site, folder / "study.zip")
     return site, folder / "study.zip"
 

@@ -9,7 +9,7 @@ from cuelag.readers import ImportSettings, Source
 from cuelag.services.corpora.imports import import_files
 from cuelag.services.jobs.execution import execute_in_turn
 from cuelag.services.jobs.jobs import Job
-from cuelag.services.lexicons.shipped import SHIPPED, provide
+from cuelag.services.lexicons.shipped import SHIPPED, store_if_shipped
 from cuelag.services.requests import RunRequest
 from cuelag.services.runs.runs import start_run
 from cuelag.services.site import Site
@@ -31,7 +31,7 @@ def load_example(site: Site) -> Job | None:
         ):
             return None
     lines = "".join(json.dumps(address) + "\n" for address in _addresses())
-    provide(site, SHIPPED)
+    store_if_shipped(site, SHIPPED)
     # No worker may be up yet, and the run cannot be queued before its corpus exists.
     here = Site(site.config, foreground=True)
     try:

@@ -10,7 +10,7 @@ log = logging.getLogger(__name__)
 
 
 def faults(site: Site) -> list[str]:
-    """What is wrong, in words that a stranger may read. The log has the details."""
+    """What is wrong, in words that are safe to show without a login. The log has the details."""
     found = []
     try:
         with site.database.engine.connect() as connection:

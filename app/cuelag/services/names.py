@@ -8,7 +8,7 @@ MAX_LENGTH = 100
 
 
 def check_name(name: str) -> str:
-    """A name must be able to stand in an address."""
+    """Refuse a name that could not be part of a URL's path."""
     if not name.strip() or name != name.strip():
         raise InputError("A name must not be empty, nor begin or end with a space.")
     if (

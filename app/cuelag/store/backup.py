@@ -23,7 +23,7 @@ _PASSING = ("alembic_version", "job_bundles", "login_attempts")
 
 
 def write(database: Database, stream: IO[bytes], progress: Progress) -> dict[str, int]:
-    """Write one moment of a database that may be in use. Returns each table's number of rows."""
+    """Write a snapshot of a database that may be in use. Returns each table's number of rows."""
     counts: dict[str, int] = {}
     snapshot = {} if database.is_sqlite else {"isolation_level": "REPEATABLE READ"}
     with (

@@ -19,7 +19,7 @@ NO_TEXT = ""
 
 
 def digest_of(text: str) -> str:
-    """What tells one text from another."""
+    """A hash of a text, by which duplicates are found."""
     return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
@@ -136,7 +136,7 @@ def by_id(session: Session, ids: Sequence[int]) -> dict[int, Document]:
 
 
 def stage(session: Session, job_id: int, items: Sequence[tuple[Document, int, int]]) -> None:
-    """Write (document, position, revision) for each, where nobody sees them yet."""
+    """Write (document, position, revision) for each, hidden from users until `reveal`."""
     adding = insert(TextRow).returning(TextRow.id, sort_by_parameter_order=True)
     text_ids = session.scalars(adding, [{"body": document.text} for document, _, _ in items]).all()
     rows = [

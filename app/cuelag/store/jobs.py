@@ -1,7 +1,7 @@
-"""The life of a job. Its row is the truth; a message only says that a row is worth a look.
+"""Queueing, claiming and ending jobs. A job's state is in its row; a message has only its id.
 
 A worker claims a job by a guarded update that raises its token and takes a lease. Every later
-write is made under that token, so a worker that was cancelled, or given up for dead, writes
+write is made under that token, so a worker that was cancelled, or whose lease lapsed, writes
 nothing.
 """
 
@@ -88,7 +88,7 @@ def keep_waiting(session: Session, job_id: int, lease: float) -> None:
 def claim(
     session: Session, job_id: int | None, lease: float, *conditions: ColumnElement[bool]
 ) -> JobRow | None:
-    """Take a queued job or, given none, the oldest. Jobs of one kind on one target take turns."""
+    """Take a queued job or, given none, the oldest. One job of a kind runs on a target at once."""
     other = aliased(JobRow)
     busy = exists().where(
         other.kind == JobRow.kind, other.target == JobRow.target, other.state == "running"
@@ -129,7 +129,7 @@ HANDED_BACK = REQUEUED | {"attempts": JobRow.attempts - 1}
 
 def needs_sweeping(session: Session) -> bool:
     """Whether `sweep` would find anything. This takes no lock."""
-    return bool(session.scalar(select(exists().where(or_(_lapsed(), _unheard())))))
+    return bool(session.scalar(select(exists().where(or_(_lapsed(), _unpublished())))))
 
 
 def sweep(session: Session) -> tuple[list[JobRow], list[int]]:
@@ -148,7 +148,7 @@ def sweep(session: Session) -> tuple[list[JobRow], list[int]]:
         discard_staged(session, job.id)
         discard_checkpoints(session, job.id)
     lapsed = [*failed, *change(session, _lapsed(), **REQUEUED)]
-    return lapsed, sorted(job.id for job in change(session, _unheard(), published_at=Now()))
+    return lapsed, sorted(job.id for job in change(session, _unpublished(), published_at=Now()))
 
 
 def discard_staged(session: Session, job_id: int) -> None:
@@ -174,6 +174,6 @@ def _lapsed() -> ColumnElement[bool]:
     return leased & (JobRow.lease_until < Now())
 
 
-def _unheard() -> ColumnElement[bool]:
+def _unpublished() -> ColumnElement[bool]:
     stale = or_(JobRow.published_at.is_(None), JobRow.published_at < Now() - _REPUBLISH_SECONDS)
     return (JobRow.state == "queued") & JobRow.foreground.is_(False) & stale

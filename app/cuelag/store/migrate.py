@@ -26,7 +26,7 @@ def current_revision(connection: Connection) -> str | None:
 
 
 def check_known(revision: str, what: str) -> None:
-    """Refuse a database or a backup that this release could only misread."""
+    """Refuse a database or a backup that a newer release wrote."""
     if revision not in revisions():
         raise CuelagError(
             f"The {what} was written by a newer cuelag (format {revision}; this one knows up to "

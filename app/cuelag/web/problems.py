@@ -85,7 +85,7 @@ def _is_about_data(error: DBAPIError) -> bool:
 
 
 def respond(request: Request, error: Exception) -> Response:
-    """An error as its reader wants it. A browser that needs a login is sent to get one."""
+    """An error as JSON or as a page. A browser that needs a login is redirected to it."""
     status, detail = _explain(request, error)
     path, headers = request.scope["path"], getattr(error, "headers", None)
     if isinstance(error, ThrottledError):

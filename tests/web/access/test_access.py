@@ -72,7 +72,7 @@ def visitor(app, token=None, link=None):
 
 
 def link_to(site, run, **wanted):
-    return links.share_run(site, run, ShareRequest(**wanted), None)[1]
+    return links.create_link(site, run, ShareRequest(**wanted), None)[1]
 
 
 def every_route(app, name="first"):

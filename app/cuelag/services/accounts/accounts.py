@@ -52,7 +52,7 @@ def list_accounts(site: Site) -> list[Account]:
 
 def add_account(site: Site, name: str, password: str, role: Role | None = None) -> Account:
     """Unless told otherwise, the first account is an editor's and later ones are viewers'."""
-    name, hashed = check_name(_plain(name)), _hash(_checked(password))
+    name, hashed = check_name(_normalised(name)), _hash(_checked(password))
     role = role or ("viewer" if has_accounts(site) else "editor")
     with site.database.writing() as session:
         if accounts.find_user(session, name):
@@ -75,7 +75,7 @@ def set_password(site: Site, name: str, password: str) -> None:
         user.password_hash = hashed
         session.flush()
         accounts.remove_credentials(session, user)
-        throttle.forgive(session, user.name)
+        throttle.clear_attempts(session, user.name)
 
 
 def change_password(site: Site, name: str, old: str, new: str, address: str) -> None:
@@ -91,32 +91,32 @@ def remove_account(site: Site, name: str) -> None:
 
 def check_password(site: Site, name: str, password: str, address: str) -> UserRow:
     """The account, if this is its password. `address` is where the attempt came from."""
-    name = _plain(name)
-    throttle.admit(site, name, address)
+    name = _normalised(name)
+    throttle.count_attempt(site, name, address)
     with site.database.reading() as session:
         user = accounts.find_user(session, name)
     if not _verify(user, password) or user is None:
         log.warning("A wrong name or password came from %r.", address)
         raise WrongPasswordError("The name or the password is wrong.")
     with site.database.writing() as session:
-        throttle.forgive(session, name, address)
+        throttle.clear_attempts(session, name, address)
     return user
 
 
 def check_unchanged(session: Session, user: UserRow) -> None:
-    """Hold an account still, and refuse if its password was replaced while it was checked."""
+    """Lock an account's row, and refuse if its password changed while it was being checked."""
     if not accounts.lock_user(session, user):
         raise WrongPasswordError("The password has just been changed.")
 
 
 def user_row(session: Session, name: str) -> UserRow:
     """An account's row."""
-    if not (row := accounts.find_user(session, _plain(name))):
+    if not (row := accounts.find_user(session, _normalised(name))):
         raise NotFoundError(f"There is no account called {name!r}.")
     return row
 
 
-def _plain(name: str) -> str:
+def _normalised(name: str) -> str:
     """Phones capitalise what is typed, and add a space after it."""
     return unicodedata.normalize("NFKC", name).strip().lower()
 

@@ -1,4 +1,4 @@
-"""How a request proves its account: a browser's login, or an API token."""
+"""What authenticates a request: a browser's login, or an API token."""
 
 import logging
 from datetime import datetime
@@ -47,20 +47,20 @@ def log_out(site: Site, secret: str) -> None:
 
 
 def account_of(site: Site, secret: str) -> Account | None:
-    """Whose login or token this is, if it still holds."""
+    """Whose login or token this is, unless it has expired or been revoked."""
     with site.database.reading() as session:
         row = accounts.holder_of(session, digest_of(secret))
         return Account.model_validate(row) if row else None
 
 
 def issue_token(site: Site, name: str, label: str) -> NewToken:
-    """A token for an account, at the word of whoever runs the server."""
+    """A token for an account, with no password. Only commands on the server may call this."""
     with site.database.writing() as session:
         return _issue(session, user_row(session, name), label)
 
 
 def request_token(site: Site, name: str, label: str, password: str, address: str) -> NewToken:
-    """A token for its owner. Without the password, a stolen token could make its own heirs."""
+    """A token for its owner. The password is needed, so that a stolen token cannot make more."""
     user = check_password(site, name, password, address)
     with site.database.writing() as session:
         check_unchanged(session, user)
@@ -83,7 +83,7 @@ def revoke_token(site: Site, name: str, token_id: int) -> None:
 
 
 def _issue(session: Session, user: UserRow, label: str) -> NewToken:
-    secret = f"cuelag_{new_secret()}"  # The prefix lets secret scanners know it.
+    secret = f"cuelag_{new_secret()}"  # The prefix lets secret scanners find it.
     row = CredentialRow(user_id=user.id, digest=digest_of(secret), label=check_label(label))
     session.add(row)
     session.flush()

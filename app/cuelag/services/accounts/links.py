@@ -31,15 +31,17 @@ class ShareLink(ShareRequest, from_attributes=True):
     created_at: datetime
 
 
-class Opening(NamedTuple):
-    """What a link's secret opens."""
+class ValidLink(NamedTuple):
+    """A link's secret, with the run that it opens."""
 
     secret: str
     run: str
     full_texts: bool
 
 
-def share_run(site: Site, run: str, wanted: ShareRequest, by: str | None) -> tuple[ShareLink, str]:
+def create_link(
+    site: Site, run: str, wanted: ShareRequest, by: str | None
+) -> tuple[ShareLink, str]:
     """A new link and its secret, which is not stored."""
     secret = new_secret()
     with site.database.writing() as session:
@@ -55,26 +57,26 @@ def share_run(site: Site, run: str, wanted: ShareRequest, by: str | None) -> tup
         return ShareLink.model_validate(row), secret
 
 
-def list_shares(site: Site, run: str) -> list[ShareLink]:
+def list_links(site: Site, run: str) -> list[ShareLink]:
     """A run's links, oldest first."""
     with site.database.reading() as session:
         return [ShareLink.model_validate(row) for row in _links(session, run)]
 
 
-def revoke_share(site: Site, run: str, share_id: int) -> None:
+def revoke_link(site: Site, run: str, link_id: int) -> None:
     """Close a link, even to those who have already followed it."""
     with site.database.writing() as session:
-        if not (row := next((r for r in _links(session, run) if r.id == share_id), None)):
-            raise NotFoundError(f"The run {run!r} has no link {share_id}.")
+        if not (row := next((r for r in _links(session, run) if r.id == link_id), None)):
+            raise NotFoundError(f"The run {run!r} has no link {link_id}.")
         session.delete(row)
 
 
-def openings(site: Site, secrets: Sequence[str]) -> list[Opening]:
-    """What those of these secrets that still hold open, in the order given."""
+def valid_links(site: Site, secrets: Sequence[str]) -> list[ValidLink]:
+    """The links that these secrets belong to, in the order given. Revoked ones are left out."""
     asked = {digest_of(secret): secret for secret in secrets}
     with site.database.reading() as session:
         found = accounts.find_links(session, asked)
-    return [Opening(asked[digest], *found[digest]) for digest in asked if digest in found]
+    return [ValidLink(asked[digest], *found[digest]) for digest in asked if digest in found]
 
 
 def _links(session: Session, run: str) -> Sequence[LinkRow]:

@@ -23,7 +23,7 @@ class ThrottledError(CuelagError):
         super().__init__(f"Too many wrong passwords. Try again in {math.ceil(seconds / 60)} min.")
 
 
-def admit(site: Site, name: str, address: str) -> None:
+def count_attempt(site: Site, name: str, address: str) -> None:
     """Count an attempt before it is checked, so that attempts made at once all count."""
     who, where = {"name_digest": digest_of(name)}, {"address": _network(address)}
     limits = ((who | where, PER_NAME_AND_ADDRESS), (where, PER_ADDRESS), (who, PER_NAME))
@@ -36,7 +36,7 @@ def admit(site: Site, name: str, address: str) -> None:
         session.add(LoginAttemptRow(**who, **where))
 
 
-def forgive(session: Session, name: str, address: str | None = None) -> None:
+def clear_attempts(session: Session, name: str, address: str | None = None) -> None:
     """Forget the attempts on a name, from one address or from all."""
     where = {} if address is None else {"address": _network(address)}
     accounts.remove_attempts(session, name_digest=digest_of(name), **where)

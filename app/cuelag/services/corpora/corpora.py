@@ -93,7 +93,7 @@ def delete_corpus(site: Site, name: str) -> None:
 
 
 def refuse_if_run(names: Sequence[str], what: str) -> None:
-    """What a run uses cannot be deleted under it. `names` are some runs that use it."""
+    """Refuse to delete `what` if any runs use it. `names` are some of those runs."""
     if names:
         listed = ", ".join(map(repr, names))
         raise ConflictError(f"The {what} is used by the run {listed}. Delete that first.")

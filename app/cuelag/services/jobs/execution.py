@@ -56,7 +56,7 @@ def carry_out(lease: Lease) -> None:
     except BaseException as error:
         # If even this cannot be written, the lease lapses and the sweeper takes over.
         with suppress(LeaseLostError, *OUTAGES):
-            lease.abandon(**_aftermath(lease, error))
+            lease.abandon(**_state_after(lease, error))
         if not isinstance(error, Exception):
             raise
     finally:
@@ -92,8 +92,8 @@ def hand_back() -> None:
         lease.hand_back()
 
 
-def _aftermath(lease: Lease, error: BaseException) -> dict[str, object]:
-    """What a job's row becomes after an error."""
+def _state_after(lease: Lease, error: BaseException) -> dict[str, object]:
+    """The values for a job's row after an error: cancelled, failed or queued again."""
     if not isinstance(error, Exception):
         return jobs.ending("cancelled")
     if isinstance(error, CuelagError):

@@ -84,7 +84,7 @@ def list_jobs(site: Site, window: Window = EVERYTHING) -> Listing[Job]:
 
 
 def cancel_job(site: Site, job_id: int) -> Job:
-    """Stop a job. Its worker finds out at its next heartbeat, and can write nothing before."""
+    """Stop a job. Its worker can write nothing more, and stops at its next heartbeat."""
     with site.database.writing() as session:
         row = job_row(session, job_id)
         if jobs.cancel(session, job_id):
@@ -123,15 +123,15 @@ def check_unused(session: Session, key: Literal["corpus_id", "lexicon_id"], row_
 
 
 def sweep(site: Site) -> list[int]:
-    """Recover the jobs of dead workers. Returns the ids that the workers should hear of."""
+    """Recover the jobs of dead workers. Returns the ids of the queued jobs to publish."""
     with site.database.reading() as session:
         if not jobs.needs_sweeping(session):
             return []
     with site.working() as session:
-        lapsed, unheard = jobs.sweep(session)
+        lapsed, unpublished = jobs.sweep(session)
     for row in lapsed:
         log.warning("job=%s lost its worker on attempt %s: %s", row.id, row.attempts, row.state)
-    return unheard
+    return unpublished
 
 
 def tidy(site: Site) -> None:

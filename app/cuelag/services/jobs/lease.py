@@ -1,4 +1,4 @@
-"""A worker's hold on a job."""
+"""A worker's lease on a job: its right to write that job's results."""
 
 import logging
 import threading

@@ -6,7 +6,7 @@ from cuelag.errors import NotFoundError
 from cuelag.exports.excerpts import Excerpt, excerpt
 from cuelag.lexicon.model import Cue, Lexicon
 from cuelag.services.lexicons.lexicons import CueEntry
-from cuelag.services.lexicons.shipped import provide
+from cuelag.services.lexicons.shipped import store_if_shipped
 from cuelag.services.site import Site
 from cuelag.store import documents, lexicons, named
 from cuelag.store.tables import CorpusRow, LexiconRow
@@ -35,7 +35,7 @@ def cue_in_context(site: Site, name: str, term: str, corpus: str = "") -> CueInC
     """Look in `corpus`; else in the lexicon's references; else in any corpus of its language."""
     from cuelag.inference.infer import find_cues
 
-    provide(site, name)
+    store_if_shipped(site, name)
     with site.database.reading() as session:
         row = named.get(session, LexiconRow, name)
         if not (cue := lexicons.find_cue(session, row, term)):

@@ -14,7 +14,7 @@ from cuelag.lexicon.report import Point, ReportCard
 from cuelag.readers import Source
 from cuelag.services.corpora.corpora import refuse_if_run
 from cuelag.services.jobs.jobs import check_unused
-from cuelag.services.lexicons.shipped import SHIPPED, provide
+from cuelag.services.lexicons.shipped import SHIPPED, store_if_shipped
 from cuelag.services.names import check_free
 from cuelag.services.paging import EVERYTHING, Listing, Window, moment
 from cuelag.services.requests import choose_tree
@@ -110,7 +110,7 @@ def lexicon_names(site: Site, window: Window = EVERYTHING) -> list[str]:
 
 def get_lexicon(site: Site, name: str) -> LexiconDetail:
     """A lexicon, without its cues."""
-    provide(site, name)
+    store_if_shipped(site, name)
     with site.database.reading() as session:
         row = named.get(session, LexiconRow, name)
         outline = lexicons.outline(row)
@@ -127,14 +127,14 @@ def get_lexicon(site: Site, name: str) -> LexiconDetail:
 
 @lru_cache(maxsize=4)
 def whole_lexicon(site: Site, lexicon_id: int) -> Lexicon:
-    """A lexicon never changes, and its id is never reused, so it can be kept."""
+    """A lexicon with its cues. It is cached, since it never changes and its id is never reused."""
     with site.database.reading() as session:
         return lexicons.load(session, session.get_one(LexiconRow, lexicon_id))
 
 
 def load_lexicon(site: Site, name: str) -> Lexicon:
     """The whole lexicon of that name."""
-    provide(site, name)
+    store_if_shipped(site, name)
     with site.database.reading() as session:
         lexicon_id = named.get(session, LexiconRow, name).id
     return whole_lexicon(site, lexicon_id)
@@ -149,7 +149,7 @@ def list_cues(
     window: Window = EVERYTHING,
 ) -> Listing[CueEntry]:
     """A lexicon's cues. Salience puts first those that are both strong and common."""
-    provide(site, name)
+    store_if_shipped(site, name)
     with site.database.reading() as session:
         row = named.get(session, LexiconRow, name)
         if ideology:

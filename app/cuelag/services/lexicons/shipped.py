@@ -34,7 +34,7 @@ dwillis/congress-press (Derek Willis). DW-NOMINATE is from Voteview (Lewis, Pool
 others)."""
 
 
-def provide(site: Site, name: str) -> None:
+def store_if_shipped(site: Site, name: str) -> None:
     """If `name` is the shipped lexicon's, see that it is stored. A user's own of that name wins."""
     if name != SHIPPED:
         return

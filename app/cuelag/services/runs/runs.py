@@ -9,7 +9,7 @@ from cuelag.errors import InputError
 from cuelag.results import GroupResult, Scope
 from cuelag.services.corpora.corpora import check_columns
 from cuelag.services.jobs.jobs import Job, submit
-from cuelag.services.lexicons.shipped import provide
+from cuelag.services.lexicons.shipped import store_if_shipped
 from cuelag.services.names import check_free
 from cuelag.services.paging import EVERYTHING, Listing, Window, moment
 from cuelag.services.requests import RunRequest, settings_in
@@ -83,7 +83,7 @@ def start_run(site: Site, request: RunRequest) -> Job:
         settings = settings_in(request, RunSettings)
         return {"corpus_id": corpus.id, "lexicon_id": lexicon.id, "settings": settings}
 
-    provide(site, request.lexicon)
+    store_if_shipped(site, request.lexicon)
     return submit(site, "infer", request.name, prepare)
 
 

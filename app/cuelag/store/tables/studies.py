@@ -66,7 +66,7 @@ class DocumentRow(Base):
 
 
 class LexiconRow(Base):
-    """`header` is all of a lexicon but its cues. `provenance` says where it came from."""
+    """`header` is the lexicon with only its first cue. `provenance` says where it came from."""
 
     __tablename__ = "lexicons"
     __table_args__ = LASTING_IDS
@@ -81,7 +81,7 @@ class LexiconRow(Base):
 
 
 class CueRow(Base):
-    """A cue. `ideology` and `weight` are the greatest of its `weights`; `salience` ranks it."""
+    """A cue. `ideology` and `weight` are as `Leanings.of` gives them; `salience` ranks it."""
 
     __tablename__ = "cues"
     __table_args__ = (Index(None, "lexicon_id", "salience"),)

@@ -38,7 +38,7 @@ def _identify(site: Site, request: Request, need: Need) -> tuple[Rank, Audience]
         audience = Audience(editor, full_texts=True, user=account.name)
         return Rank.EDITOR if editor else Rank.VIEWER, audience
     secrets = [token] if token else cookies.link_secrets(request)
-    if secrets and (held := links.openings(site, secrets)):
+    if secrets and (held := links.valid_links(site, secrets)):
         link = next((link for link in held if link.run == need.run), held[0])
         return Rank.LINK, Audience(False, link.run, link.full_texts)
     return Rank.STRANGER, NOBODY

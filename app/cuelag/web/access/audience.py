@@ -26,7 +26,7 @@ OWNER = Audience(can_edit=True, full_texts=True)
 
 
 def audience_of(request: Request) -> Audience:
-    """The audience that the guard found. Before it has, nothing is allowed."""
+    """The audience that the guard set, or else one that may see and do nothing."""
     return getattr(request.state, "audience", NOBODY)
 
 

@@ -20,11 +20,11 @@ def keep_links(request: Request, response: Response, secrets: Sequence[str]) -> 
 
 
 def keep_login(request: Request, response: Response, secret: str) -> None:
-    """Remember a login for as long as it holds."""
+    """Remember a login until it expires."""
     _keep(request, response, LOGIN, secret, request.app.state.site.config.login_seconds)
 
 
 def _keep(request: Request, response: Response, name: str, value: str, age: int | None) -> None:
-    # Origin tells of TLS even where the proxy that ends it does not.
+    # The Origin header shows TLS even if the proxy in front does not report it.
     secure = request.scope["scheme"] == "https" or request.headers.get("origin", "")[:6] == "https:"
     response.set_cookie(name, value, age, secure=secure, httponly=True, samesite="lax")

@@ -28,7 +28,7 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
 }
 # These hold nothing of a study, and must answer while the database is down.
-_IMPERSONAL = ("/healthz", "/readyz", "/static/")
+_WITHOUT_LOGIN = ("/healthz", "/readyz", "/static/")
 
 
 class Guard:
@@ -66,7 +66,7 @@ class Guard:
 
     async def _check(self, scope: Scope) -> None:
         need = self._routes.need(scope["method"], scope["path"])
-        impersonal = not need.rank and scope["path"].startswith(_IMPERSONAL)
+        needs_no_login = not need.rank and scope["path"].startswith(_WITHOUT_LOGIN)
         if public_url := self._site.config.public_url:
             origins.adopt_public_url(Request(scope), public_url)
         origins.check_origin(request := Request(scope))
@@ -75,10 +75,10 @@ class Guard:
                 if await run_in_threadpool(has_accounts, self._site):
                     self._login = True
             except OUTAGES:
-                if not impersonal:
+                if not needs_no_login:
                     raise
         if not self._login:
             origins.check_local(request)
             request.state.audience = OWNER
-        elif not impersonal:
+        elif not needs_no_login:
             await run_in_threadpool(admit, self._site, request, need)

@@ -27,7 +27,7 @@ def check_local(request: Request) -> None:
 
 
 def adopt_public_url(request: Request, public_url: str) -> None:
-    """Make a request look as the browser sent it, whatever a proxy made of it."""
+    """Restore the scheme and the host that the browser used, which a proxy may have changed."""
     public = urlsplit(public_url)
     if _host_name(request) not in (public.hostname, *LOOPBACK):
         raise HTTPException(400, f"This server answers only at {public_url}.")
@@ -36,7 +36,7 @@ def adopt_public_url(request: Request, public_url: str) -> None:
 
 
 def check_origin(request: Request) -> None:
-    """Browsers always say where a change comes from. Scripts say nothing, and need no token."""
+    """Refuse a change that another site's page asked for. Scripts send no Origin, and pass."""
     if request.method in ("GET", "HEAD", "OPTIONS"):
         return
     if request.headers.get("sec-fetch-site", "none") not in ("same-origin", "none"):

@@ -84,7 +84,7 @@ class Need(NamedTuple):
 
 
 class Routes:
-    """Finds a request's route as the router will, so a rule never covers a route that is alike."""
+    """Matches a request to a route as the router will, so a rule applies to that route alone."""
 
     def __init__(self, app: FastAPI) -> None:
         self._routes = [
@@ -94,7 +94,7 @@ class Routes:
         ]
 
     def need(self, method: str, path: str) -> Need:
-        """What a request needs."""
+        """The rank that a request needs."""
         method = "GET" if method == "HEAD" else method
         default = Rank.VIEWER if method == "GET" else Rank.EDITOR
         for pattern, methods, shape in self._routes:

@@ -22,17 +22,17 @@ class NewShareLink(ShareLink):
 @router.post("", status_code=201)
 def share_run(request: Request, site: TheSite, name: str, body: ShareRequest) -> NewShareLink:
     """Make a link that opens this run, and nothing else, with no account."""
-    link, secret = links.share_run(site, name, body, audience_of(request).user)
+    link, secret = links.create_link(site, name, body, audience_of(request).user)
     return NewShareLink(**dict(link), url=f"{request.base_url}shared/{secret}")
 
 
 @router.get("", response_model=Page[ShareLink])
 def list_shares(site: TheSite, name: str) -> Any:
     """A run's links."""
-    return {"items": links.list_shares(site, name), "next_url": None}
+    return {"items": links.list_links(site, name), "next_url": None}
 
 
 @router.delete("/{id}", status_code=204)
 def revoke_share(site: TheSite, name: str, id: int) -> None:
     """Close a link."""
-    links.revoke_share(site, name, id)
+    links.revoke_link(site, name, id)

@@ -19,8 +19,8 @@ from cuelag.web.rendering import go_to, render
 router = APIRouter()
 
 
-def _onward(form: Typed) -> Response:
-    """To the page that asked for a login, which must be one of ours."""
+def _redirect_after_login(form: Typed) -> Response:
+    """Go to the page that asked for a login, if it is on this site."""
     wanted = typed_text(form, "next")
     return RedirectResponse(wanted if re.fullmatch(r"/(?![/\\])[!-~]*", wanted) else "/", 303)
 
@@ -32,7 +32,7 @@ def _login_page(request: Request, form: Typed, status: int = 200, error: str = "
 @router.get("/login")
 def login_form(request: Request) -> Response:
     if audience_of(request).only_run is None:
-        return _onward(request.query_params)
+        return _redirect_after_login(request.query_params)
     return _login_page(request, request.query_params)
 
 
@@ -41,7 +41,7 @@ def log_in(request: Request, site: TheSite, form: Submitted) -> Response:
     def submit() -> Response:
         name, password = typed_text(form, "name"), typed_text(form, "password")
         secret = credentials.log_in(site, name, password, address_of(request))
-        cookies.keep_login(request, response := _onward(form), secret)
+        cookies.keep_login(request, response := _redirect_after_login(form), secret)
         return response
 
     return attempt(submit, lambda *why: _login_page(request, form, *why))

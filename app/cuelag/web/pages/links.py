@@ -19,7 +19,7 @@ def _links_page(
     request: Request, site: Site, name: str, status: int = 200, error: str = "", secret: str = ""
 ) -> Response:
     made = secret and f"{request.base_url}shared/{secret}"
-    values = {"name": name, "links": links.list_shares(site, name), "made": made}
+    values = {"name": name, "links": links.list_links(site, name), "made": made}
     return render(request, "accounts/links.html", status, error=error, **values)
 
 
@@ -33,7 +33,7 @@ def share_run(request: Request, site: TheSite, name: str, form: Submitted) -> Re
     def submit() -> Response:
         full_texts = typed_text(form, "full_texts") == "true"
         wanted = ShareRequest(label=typed_text(form, "label"), full_texts=full_texts)
-        _, secret = links.share_run(site, name, wanted, audience_of(request).user)
+        _, secret = links.create_link(site, name, wanted, audience_of(request).user)
         return _links_page(request, site, name, 201, secret=secret)
 
     return attempt(submit, lambda *why: _links_page(request, site, name, *why))
@@ -41,14 +41,14 @@ def share_run(request: Request, site: TheSite, name: str, form: Submitted) -> Re
 
 @router.post("/runs/{name}/shares/{share_id}/delete")
 def revoke_share(site: TheSite, name: str, share_id: int) -> Response:
-    links.revoke_share(site, name, share_id)
+    links.revoke_link(site, name, share_id)
     return go_to("runs", name, "shares")
 
 
 @router.get("/shared/{secret}")
 def follow(request: Request, site: TheSite, secret: str) -> Response:
     """The secret moves into a cookie, so that the run's own addresses need not carry it."""
-    held = links.openings(site, [secret, *cookies.link_secrets(request)])
+    held = links.valid_links(site, [secret, *cookies.link_secrets(request)])
     if not held or held[0].secret != secret:
         raise NotFoundError("This link has been closed, or is cut short. Ask for a new one.")
     response = go_to("runs", held[0].run)

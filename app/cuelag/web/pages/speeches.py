@@ -47,7 +47,7 @@ def _reader(
 
 @lru_cache(maxsize=16)
 def _over_time(site: Site, name: str, _made: datetime, window: Window) -> dict[str, Any]:
-    """A run never changes, so its chart can be kept. `_made` tells apart two runs of one name."""
+    """The chart, cached since a run never changes. `_made` tells apart two runs of one name."""
     run = runs.get_run(site, name)
     found = speeches.list_speeches(site, name, None, window, "date")
     spoken = [speech for speech in found.items if speech.shares]
