@@ -1,4 +1,5 @@
 import io
+import re
 import textwrap
 import unicodedata
 from pathlib import Path
@@ -212,6 +213,27 @@ ROLLING = [f"{before}\n{line}".strip() for before, line in zip(["", *LINES], LIN
 )
 def test_captions(desk, name, content):
     assert desk.words(desk.document(name, content)) == WORDS
+
+
+@pytest.mark.parametrize(
+    ("clean", "saved"),
+    [
+        (r"(?m)^\d+\n", ""),
+        (r"\n\n", "\n"),
+        (r"900\n", "900\n\n"),
+        (r"900\n", r"900 X1:10 X2:90\n{\\an8}"),
+        (r"(?m)^2\n", "9\n00:00:01,950 --> 00:00:01,990\n\n2\n"),
+        (r"(?<=[a-z]) ", r"\\N"),
+    ],
+    ids=["no numbers", "no blank lines", "more blank lines", "styled", "one empty", "breaks"],
+)
+def test_srt_as_editors_save_it(desk, clean, saved):
+    content = re.sub(clean, saved, captions(LINES, ","))
+    assert desk.words(desk.document("a.srt", content)) == WORDS
+
+
+def test_srt_that_is_cut_inside_a_time_is_refused(desk):
+    assert "truncated" in desk.refusal("a.srt", captions(LINES, ",") + "99\n00:01:00,000 --> 00:")
 
 
 def test_a_repeated_caption_is_said_twice(desk):
