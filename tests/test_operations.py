@@ -11,7 +11,6 @@ import yaml
 from fastapi.testclient import TestClient
 
 from cuelag.cli import build_parser, main
-from cuelag.errors import CuelagError
 from cuelag.services.accounts import credentials
 from cuelag.services.config import Config
 from cuelag.services.site import Site
@@ -77,14 +76,6 @@ def test_readiness_names_what_is_down_while_health_holds(cuelag, monkeypatch, po
     assert [answer.status_code for answer in down] == [200, 503, 503, 503]
     assert down[1].json()["detail"] == "The database cannot be reached."
     assert client.get("/readyz").status_code == 200
-
-
-def test_tls_to_the_database_is_not_quietly_dropped(postgres):
-    address = postgres.new_database()
-    with pytest.raises(CuelagError, match="refuses SSL"):
-        Site(Config(database_url=f"{address}?sslmode=require"))
-    with pytest.raises(CuelagError, match="takes only the options"):
-        Site(Config(database_url=f"{address}?ssl=true"))
 
 
 def test_every_setting_is_documented():

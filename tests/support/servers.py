@@ -11,6 +11,8 @@ import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psycopg
+
 
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
@@ -117,13 +119,11 @@ class Postgres:
         )
 
     def new_database(self):
-        import pg8000.native
-
         name = f"test_{time.time_ns()}"
-        connection = pg8000.native.Connection("cuelag", "127.0.0.1", "postgres", self.port)
-        connection.run(f"CREATE DATABASE {name}")
-        connection.close()
-        return f"postgresql://cuelag@127.0.0.1:{self.port}/{name}"
+        server = f"postgresql://cuelag@127.0.0.1:{self.port}"
+        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{server}/{name}"
 
     def close(self):
         self.control("stop")

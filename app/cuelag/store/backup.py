@@ -63,9 +63,7 @@ def read(database: Database, archive: zipfile.ZipFile, progress: Progress) -> di
         for done, table in enumerate(tables):
             progress(done / len(tables), f"Restoring {table.name}")
             for batch in batches(_rows(archive, table), lambda pair: pair[1]):
-                # With RETURNING, SQLAlchemy sends many rows in one statement.
-                adding = insert(table).returning(*table.primary_key)
-                connection.execute(adding, [row for row, _ in batch])
+                connection.execute(insert(table), [row for row, _ in batch])
             count = connection.scalar(select(func.count()).select_from(table))
             if count != manifest["rows"][table.name]:
                 raise InputError(f"The backup's {table.name} are incomplete. Nothing was restored.")

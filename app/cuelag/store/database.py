@@ -1,7 +1,6 @@
 """Connections and transactions."""
 
 import json
-import socket
 import ssl
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -11,7 +10,6 @@ from functools import partial
 from typing import Any, TypeVar
 
 from sqlalchemy import URL, Connection, create_engine, event, func, make_url, select
-from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.orm import Session
 
@@ -22,7 +20,7 @@ Writing = Callable[[], AbstractContextManager[Session]]
 """Opens a transaction that commits when its block ends."""
 
 OUTAGES = (DBAPIError, OSError)
-"""What a database that is down raises. pg8000 lets some errors of its socket through."""
+"""What a database that is down raises, or a disk that is full."""
 
 _BATCH_BYTES = 4_000_000
 _ROW_BYTES = 1000  # Writing any row takes about as long as writing this many bytes.
@@ -49,11 +47,10 @@ class Database:
             event.listen(self.engine, "connect", _prepare_sqlite)
             event.listen(self.engine, "begin", _begin_sqlite)
         elif url.get_backend_name() in ("postgresql", "postgres"):
-            options["connect_args"] = {"ssl_context": _tls(url), "application_name": "cuelag"}
-            url = url.set(drivername="postgresql+pg8000", query={})
+            # Prepared statements would fail behind a connection pooler, and after a migration.
+            options["connect_args"] = _libpq_options(url) | {"prepare_threshold": None}
+            url = url.set(drivername="postgresql+psycopg")
             self.engine = create_engine(url, pool_pre_ping=True, **options)
-            event.listen(self.engine, "do_connect", _connect_postgresql)
-            event.listen(self.engine, "handle_error", _distrust_connection)
         else:
             raise InputError("CUELAG_DATABASE_URL must begin with sqlite:// or postgresql://.")
         self._writer = self.engine.execution_options(writes=True)
@@ -92,10 +89,9 @@ def take_turns(session: Session, name: str) -> None:
 
 
 def cause_of(error: BaseException) -> str:
-    """What the database said, without the statement."""
+    """What the database said, without the statement or its values."""
     cause = error.orig if isinstance(error, DBAPIError) and error.orig else error
-    fields = cause.args[0] if cause.args else None
-    return str(fields.get("M") if isinstance(fields, dict) else cause)
+    return str(cause).partition("\n")[0]  # PostgreSQL's further lines may quote the row.
 
 
 def within(session: Session) -> Writing:
@@ -125,38 +121,22 @@ def batches(items: Iterable[T], size_of: Callable[[T], int] | None = None) -> It
         yield batch
 
 
-def _tls(url: URL) -> ssl.SSLContext | bool | None:
-    """libpq's `sslmode` and `sslrootcert`, as pg8000 takes them."""
-    modes = {"disable": False, "prefer": None, "require": True}
-    mode, authority = url.query.get("sslmode", "prefer"), url.query.get("sslrootcert")
-    if set(url.query) - {"sslmode", "sslrootcert"} or mode not in (*modes, "verify-full"):
-        raise InputError(
-            "CUELAG_DATABASE_URL takes only the options sslrootcert and sslmode, which is one of "
-            "disable, prefer, require and verify-full."
-        )
-    if mode == "verify-full" or authority:
-        return ssl.create_default_context(cafile=str(authority) if authority else None)
-    return modes[str(mode)]
+def _libpq_options(url: URL) -> dict[str, Any]:
+    """Our defaults for libpq, under the URL's own options.
 
-
-def _connect_postgresql(dialect: Any, _: object, arguments: Any, options: dict[str, Any]) -> Any:
-    """pg8000 leaves Nagle's algorithm on, which holds up the end of every large write."""
-    place = options.get("host", "localhost"), options.get("port", 5432)
-    try:
-        link = socket.create_connection(place, _CONNECT_SECONDS)
-        link.settimeout(None)
-        link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        link.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-        return dialect.loaded_dbapi.Connection(*arguments, **options, sock=link)
-    except OSError as error:
-        reason = f"{place[0]}, port {place[1]}: {error}"
-        raise dialect.loaded_dbapi.InterfaceError(reason) from error
-
-
-def _distrust_connection(context: ExceptionContext) -> None:
-    """A value that pg8000 cannot encode stops it in mid-message, which ruins the connection."""
-    if not isinstance(context.original_exception, context.dialect.loaded_dbapi.Error):
-        context.is_disconnect, context.invalidate_pool_on_disconnect = True, False
+    By itself libpq ignores the host's name when given only `sslrootcert`, and trusts no
+    authority when given only `verify-full`.
+    """
+    defaults: dict[str, Any] = {
+        "application_name": "cuelag",
+        "client_encoding": "UTF8",
+        "connect_timeout": _CONNECT_SECONDS,
+    }
+    if url.query.get("sslmode") == "verify-full":
+        # The OpenSSL inside psycopg's wheel may not know where this system keeps its authorities.
+        defaults["sslrootcert"] = ssl.get_default_verify_paths().cafile or "system"
+    checked = {"sslmode": "verify-full"} if "sslrootcert" in url.query else {}
+    return {**defaults, **url.query, **checked}
 
 
 def _prepare_sqlite(connection: Any, _: object) -> None:

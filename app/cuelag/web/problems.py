@@ -9,12 +9,13 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
-from sqlalchemy.exc import DBAPIError, IntegrityError
+from sqlalchemy.exc import DataError, DBAPIError, IntegrityError
 from starlette.exceptions import HTTPException
 
 from cuelag.errors import ConflictError, CuelagError, LimitError, NotFoundError, describe
 from cuelag.services.accounts.accounts import WrongPasswordError
 from cuelag.services.accounts.throttle import ThrottledError
+from cuelag.services.site import cause_of
 from cuelag.web.access.audience import audience_of
 from cuelag.web.rendering import go_to, render
 
@@ -72,16 +73,15 @@ def _explain(request: Request, error: Exception) -> tuple[int, str]:
             return 422, _UNSTORABLE.format("a number that is too large")
         case DBAPIError() if _is_about_data(error):
             return 422, _UNSTORABLE.format("a NUL character, or a value that is too large")
-        case DBAPIError() | ConnectionError():
-            log.warning("The database failed a request: %s", getattr(error, "orig", error))
+        case DBAPIError():
+            log.warning("The database failed a request: %s", cause_of(error))
             return 503, "The database cannot be reached just now. Try again shortly."
     return 500, "A fault in cuelag. The server's log has the details."
 
 
 def _is_about_data(error: DBAPIError) -> bool:
-    """PostgreSQL's error classes 22 and 54 blame a value, and not the server."""
-    fields = error.orig.args[0] if error.orig and error.orig.args else None
-    return isinstance(fields, dict) and fields.get("C", "")[:2] in ("22", "54")
+    """Whether a value is at fault, and not the server. PostgreSQL's class 54 is for its limits."""
+    return isinstance(error, DataError) or str(getattr(error.orig, "sqlstate", "")).startswith("54")
 
 
 def respond(request: Request, error: Exception) -> Response:
@@ -106,5 +106,5 @@ def install(app: FastAPI) -> None:
     """Answer every error in this shape."""
     refusals = (CuelagError, RequestValidationError, HTTPException)
     unstorable = (UnicodeEncodeError, OverflowError)
-    for kind in (*refusals, *unstorable, DBAPIError, ConnectionError, Exception):
+    for kind in (*refusals, *unstorable, DBAPIError, Exception):
         app.add_exception_handler(kind, respond)
