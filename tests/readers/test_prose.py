@@ -224,8 +224,10 @@ def test_captions(desk, name, content):
         (r"900\n", r"900 X1:10 X2:90\n{\\an8}"),
         (r"(?m)^2\n", "9\n00:00:01,950 --> 00:00:01,990\n\n2\n"),
         (r"(?<=[a-z]) ", r"\\N"),
+        (r"^", "A title\n\n"),
+        (r"-->", "->"),
     ],
-    ids=["no numbers", "no blank lines", "more blank lines", "styled", "one empty", "breaks"],
+    ids=["unnumbered", "dense", "spaced", "styled", "one empty", "breaks", "title", "short arrow"],
 )
 def test_srt_as_editors_save_it(desk, clean, saved):
     content = re.sub(clean, saved, captions(LINES, ","))

@@ -11,7 +11,8 @@ from cuelag.readers.formats import Prose, parsing, whole_text
 from cuelag.readers.options import Limits
 from cuelag.readers.sources import Source
 
-_TIMING = r"[ \t]*[\d:.,]+[ \t]*-->.*"
+_TIME = r"\d+:\d+:\d+[.,]\d+"
+_SRT_HEADING = re.compile(rf"(?m)^(?:[ \t]*\d+[ \t]*\n+)?[ \t]*{_TIME}[^\d\n]+{_TIME}.*")
 _VOICE = re.compile(r"<v(?:\.\S+)?\s+([^>]+)>")
 
 
@@ -20,15 +21,15 @@ def read(source: Source, limits: Limits) -> Prose:
     text = whole_text(source, limits).strip()
     if not text:
         return Prose("")
-    timings = re.findall(rf"(?m)^{_TIMING}", text)
+    timings = re.findall(r"(?m)^\s*[\d:.,]+\s*-->", text)
     with parsing("a file of captions"):
         if text.startswith("WEBVTT"):
             # YouTube puts a line of one space inside a caption, which is no blank line.
             spaced = re.sub(r"(?m)(-->.*\n)[ \t]+\n(?=.)(?!(?:.*\n)?.*-->)", r"\1", text)
             captions = [caption.raw_text for caption in webvtt.from_string(spaced).captions]
-            timings = re.findall(rf"(?m)^{_TIMING}\n.*\S", spaced)
+            timings = re.findall(r"(?m)^\s*[\d:.,]+\s*-->.*\n.*\S", spaced)
         else:
-            captions = _srt_captions(text) if timings else []
+            captions = _srt_captions(text)
     if len(captions) < len(timings) or not (captions or text.startswith("WEBVTT")):
         raise InputError(
             f"The file is truncated or damaged: {len(captions)} of its captions can be read, and "
@@ -38,15 +39,12 @@ def read(source: Source, limits: Limits) -> Prose:
 
 
 def _srt_captions(text: str) -> list[str]:
-    """Each caption's text, without the styling that some editors write in braces."""
-    # webvtt-py skips a caption with no number or no text, so each gets a number and an empty tag.
-    whole = re.sub(rf"(?m)^(?:[ \t]*\d+[ \t]*\n+)?({_TIMING})", r"0\n\1\n<c>", text)
-    captions = webvtt.WebVTT.from_buffer([whole], format="srt").captions
-    return [re.sub(r"\{[^{}]*\}|\\[Nnh]", _unstyled, caption.raw_text) for caption in captions]
+    """The text between the captions' times, without the styling that some editors write.
 
-
-def _unstyled(mark: re.Match[str]) -> str:
-    return {r"\N": "\n", r"\n": "\n", r"\h": " "}.get(mark[0], "")
+    webvtt-py reads SRT too, but refuses a file with a title or with captions that are not numbered.
+    """
+    plain = re.sub(r"\\[Nn]", "\n", re.sub(r"\{[^{}\n]*\}", "", text)).replace(r"\h", " ")
+    return _SRT_HEADING.split(plain)[1:]
 
 
 def _lines(captions: list[str]) -> list[list[str]]:
