@@ -95,7 +95,7 @@ def test_our_csv_can_be_edited():
     rows = exported(replace(LEARNED, text=TextSettings()))
     rows[3][:5] = [""] * 5
     lexicon, notes = load("l.csv", saved([*rows, ["death taxes", "Right"]]))
-    assert lexicon.cues[-1] == Cue("death_tax", "death taxes", {"right": LISTED_WEIGHT})
+    assert lexicon.cues[-1] == Cue("[death_taxes]", "death taxes", {"right": LISTED_WEIGHT})
     assert (lexicon.folded, lexicon.calibration) == ({"green": "left", "far-left": "left"}, None)
     assert "far-left has no cues" in notes[0]
     with pytest.raises(InputError, match="part of the settings column is missing"):
@@ -132,15 +132,17 @@ def test_cells_are_safe_and_come_back(value):
         ("white_hous", "White House"),
         ("suprem_court_decis", "Supreme Court decision"),
         ("illegal_immigrants", "illegal immigration"),
-        ("Tax Increases", "tax increase"),
+        ("Tax Increases", "tax increases"),
         ("war on terror", "War on Terror"),
         ("middle-class", "middle class"),
-        ("U.S. troops", "the U.S. troop"),
-        ("freedom", "freedoms"),
+        ("U.S. troops", "the U.S. troops"),
+        ("freedom", "Freedom"),
         ("immigra*", "immigrants"),
-        ("*phobi* law", "homophobic laws"),
+        ("*phobi* law", "homophobic law"),
         ("<number>_percent", "99 percent"),
-        ("99 percent", "1 percent"),
+        ("99 percent", "99 percent"),
+        ("section_230", "Sections 230"),
+        ("[9/11]_attack", "9/11 attacks"),
     ],
 )
 def test_a_term_matches_its_text(term, text):
@@ -161,12 +163,12 @@ def test_single_stems_in_a_table_of_stems():
 @pytest.mark.parametrize("label", ["Far Left", "far_left", "FAR-LEFT", "Far left."])
 def test_a_plain_table(label):
     table = (
-        f"My cues\n\nPhrase;Ideology;Weight\nworkers;{label};1,5\ntax cuts;right;\nTax cut;left;-1"
+        f"My cues\n\nPhrase;Ideology;Weight\nworkers;{label};1,5\ntax cuts;right;\nTax Cuts;left;-1"
     )
     lexicon, notes = load("l.csv", table, Tree.preset("us-2013"))
     assert lexicon.cues == (
-        Cue("worker", "workers", {"far-left": 1.5}),
-        Cue("tax_cut", "tax cuts", {"right": LISTED_WEIGHT, "left": -1.0}),
+        Cue("[workers]", "workers", {"far-left": 1.5}),
+        Cue("[tax_cuts]", "tax cuts", {"right": LISTED_WEIGHT, "left": -1.0}),
     )
     assert lexicon.states.names == ("background", "left", "far-left", "right")
     assert (lexicon.folded["libertarian"], "center" in lexicon.tree.names) == ("right", False)
@@ -174,16 +176,14 @@ def test_a_plain_table(label):
 
 
 def test_cues_that_can_never_match_are_noted():
-    lexicon, (note,) = load(
-        "l.csv", 'term,ideology\n"yes, we can",left\n!!,left\nhope,left\ntax,right'
-    )
-    assert listing(lexicon) == {"hope": ["left"], "tax": ["right"]}
-    assert note.endswith("can never match: 'yes, we can', '!!'.")
+    lexicon, (note,) = load("l.csv", "term,ideology\n§ 218,left\n!!,left\nhope,left\ntax,right")
+    assert listing(lexicon) == {"[hope]": ["left"], "[tax]": ["right"]}
+    assert note.endswith("can never match: '§ 218', '!!'.")
 
 
 def test_terms_are_stemmed_in_their_language():
     lexicon, _ = load(
-        "l.csv", "term,ideology\nl’impôt,a\nservices publics,b", text=TextSettings("fr")
+        "l.csv", "term,ideology\nl’impôt,a\nservices_publics,b", text=TextSettings("fr")
     )
     assert len(found(lexicon, "L'impôt et le service public")) == 2
 
@@ -205,12 +205,12 @@ ideologies:
         {"left": ["left-economy"], "right": ["right-economy", "values"]}
     )
     assert listing(lexicon) == {
-        "solidar": ["left"],
-        "live_wage": ["left-economy"],
-        "no": ["left-economy"],
-        "tax_cut*": ["right-economy"],
-        "*preneur": ["right-economy"],
-        "famili": ["values"],
+        "[solidarity]": ["left"],
+        "[living_wage]": ["left-economy"],
+        "[no]": ["left-economy"],
+        "[tax_cut*]": ["right-economy"],
+        "[*preneur]": ["right-economy"],
+        "[family]": ["values"],
     }
 
 
@@ -220,9 +220,9 @@ def test_liwc():
     lexicon, (note,) = load("d.dic", text.replace("\n", "\r\n").encode("utf-8-sig"))
     assert lexicon.tree == Tree.from_nested({"left": ["green"], "right": None})
     assert listing(lexicon) == {
-        "climat*": ["green"],
-        "live_wage": ["left"],
-        "free": ["left", "right"],
+        "[climat*]": ["green"],
+        "[living_wage]": ["left"],
+        "[free]": ["left", "right"],
     }
     assert note.endswith("other words: like.")
 

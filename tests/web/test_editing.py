@@ -28,8 +28,8 @@ def test_an_edit_makes_a_new_lexicon_and_leaves_the_old(client, stocked):
         ("added", "town halls", None, "left"),
         ("relabelled", "civil rights", "left", "right"),
     }
-    found = client.post("/api/v1/lexicons/new/matches", json={"text": "A town hall on tax relief"})
-    assert [cue["term"] for cue in found.json()["items"]] == ["town_hall"]
+    found = client.post("/api/v1/lexicons/new/matches", json={"text": "Town halls on tax relief"})
+    assert [cue["term"] for cue in found.json()["items"]] == ["[town_halls]"]
     assert client.get(f"{WORDS}/export").text == before
 
     uses = client.get(f"{WORDS}/contexts", params={"term": "tax_relief"}).json()["items"]
@@ -53,7 +53,7 @@ def test_a_cue_is_named_for_where_it_is_likeliest_and_not_for_its_greatest_weigh
         (Edit(), "changes nothing"),
         (Edit(remove=("no such cue",)), "has no cue"),
         (Edit(add={"tax relief": "left"}), "already a cue of right"),
-        (Edit(add={"one, two": "left"}), "never match"),
+        (Edit(add={"§ 218": "left"}), "never match"),
         (Edit(add={"new plan": "background"}), "root"),
         (Edit(relabel={"tax relief": "up"}), "not in the tree"),
         (Edit(remove=tuple(texts.PHRASES["left"])), "At least two"),

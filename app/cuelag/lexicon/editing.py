@@ -9,6 +9,7 @@ from cuelag.errors import InputError
 from cuelag.lexicon.formats.listings import without_empty_ideologies
 from cuelag.lexicon.formats.stems import TermParser
 from cuelag.lexicon.leanings import Leanings
+from cuelag.lexicon.matching import terms_matching
 from cuelag.lexicon.model import LISTED_WEIGHT, Cue, Lexicon
 
 
@@ -43,15 +44,17 @@ def apply_edit(lexicon: Lexicon, edit: Edit) -> tuple[Lexicon, list[str]]:
     cues, terms = {cue.term: cue for cue in lexicon.cues}, TermParser(lexicon.text, (), None)
     by_phrase = {cue.phrase: cue.term for cue in lexicon.cues}
     leanings = Leanings(lexicon.tree, lexicon.folded)
+    named = [*edit.relabel, *edit.remove, *edit.add]
+    read_as = dict(zip(named, terms_matching(named, list(cues), lexicon.text), strict=True))
 
     def term_of(written: str) -> str:
         term = written if written in cues else by_phrase.get(written) or terms.of(written)
         if not term:
-            raise InputError(f"{written!r} can never match: it has no word, or holds punctuation.")
+            raise InputError(f"{written!r} can never match: it has no word, or a loose symbol.")
         return term
 
     def held(written: str) -> Cue:
-        if (term := term_of(written)) not in cues:
+        if (term := term_of(written)) not in cues and not (term := read_as[written]):
             raise InputError(f"The lexicon has no cue {written!r}.")
         return cues[term]
 
@@ -67,15 +70,23 @@ def apply_edit(lexicon: Lexicon, edit: Edit) -> tuple[Lexicon, list[str]]:
             cues[cue.term] = replace(cue, weights={name: weight if weight > 0 else LISTED_WEIGHT})
     for term in {held(written).term for written in edit.remove}:
         del cues[term]
+    overlaps = []
     usual = median(cue.frequency for cue in lexicon.cues)
     for written, label in edit.add.items():
         if (term := term_of(written)) in cues:
             owner = leanings.ideology(cues[term].weights)
             raise InputError(f"{written!r} is already a cue of {owner}. Relabel it instead.")
+        if wider := cues.get(read_as[written]):
+            owner = leanings.of(wider.weights).ideology
+            overlaps.append(
+                f"“{written}” was read as “{wider.phrase}”, a cue of {owner}, which keeps its "
+                "other wordings."
+            )
         cues[term] = Cue(term, " ".join(written.split()), {ideology(label): LISTED_WEIGHT}, usual)
     if tuple(cues.values()) == lexicon.cues:
         raise InputError("That changes nothing. Remove, add or relabel at least one cue.")
     edited, notes = without_empty_ideologies(replace(lexicon, cues=tuple(cues.values())))
+    notes = overlaps + notes
     if edited.states != lexicon.states and edited.calibration:
         notes.append("The calibration no longer fits the ideologies, and is dropped.")
         return replace(edited, report=None, calibration=None), notes

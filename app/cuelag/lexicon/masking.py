@@ -51,7 +51,8 @@ def name_mask(tokens: Tokens, names: Iterable[str], settings: TextSettings) -> F
     unstemmed = replace(tokens.vocabulary, stems=words, stem=np.arange(len(words), dtype=np.int32))
     joined = tokens.joined | np.roll(abbreviates[tokens.word], 1)
     joined[tokens.bounds[tokens.bounds < len(joined)]] = False
-    return covered(replace(tokens, vocabulary=unstemmed, joined=joined), sorted(terms))
+    spans = replace(tokens, vocabulary=unstemmed, joined=joined, opens=~joined)
+    return covered(spans, sorted(terms))
 
 
 def _name_words(names: Iterable[str], settings: TextSettings) -> list[list[str]]:

@@ -1,17 +1,24 @@
 """From words to cues and lags (paper 3.2)."""
 
+import fnmatch
 import re
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from cuelag.arrays import Flags, Ints, bounds_of, owners_of
+from cuelag.documents import Document
 from cuelag.kernels import kernel
 from cuelag.lexicon.repeats import echoes
+from cuelag.lexicon.terms import AS_WRITTEN, PUNCTUATION, marked_parts
 from cuelag.results import CueSequence
-from cuelag.text.tokens import Tokens, Vocabulary
+from cuelag.settings import TextSettings
+from cuelag.text.tokens import Tokens, Vocabulary, tokenise
+from cuelag.text.words import LEADING_SIGNS, TRAILING_SIGNS
 
 
 @dataclass(frozen=True)
@@ -28,11 +35,12 @@ class Matches:
 
 
 class _Trie(NamedTuple):
-    """Terms by their parts. A part is a *symbol*: a stem or a wildcard.
+    """Terms by their parts. A part is a *symbol*: a stem, a wildcard or a word as written.
 
     Node n's edges are the sorted symbols `edges[edge_bounds[n] : edge_bounds[n + 1]]`, and edge i
     leads to node i + 1. `top` is the root's edges as a table. `cue` is -1 where no term ends.
-    Word w reads as any of `symbols[symbol_bounds[w] : symbol_bounds[w + 1]]`.
+    `crosses` is true where punctuation may follow the part that leads to a node.
+    Spelling w reads as any of `symbols[symbol_bounds[w] : symbol_bounds[w + 1]]`.
     """
 
     edges: Ints
@@ -40,6 +48,7 @@ class _Trie(NamedTuple):
     top: Ints
     cue: Ints
     vagueness: Ints
+    crosses: Flags
     symbols: Ints
     symbol_bounds: Ints
 
@@ -47,12 +56,24 @@ class _Trie(NamedTuple):
 def find_matches(tokens: Tokens, terms: Sequence[str], masked: Flags | None = None) -> Matches:
     """Every use of `terms` that no longer one hides. No match holds a `masked` token.
 
-    Where two terms cover the same words, an exact one beats a wildcard, and a longer wildcard
-    beats a shorter.
+    Where two terms cover the same words, one that is matched as written beats stems. After that,
+    an exact one beats a wildcard, and a longer wildcard beats a shorter.
     """
     masked = np.zeros(len(tokens.word), np.bool_) if masked is None else masked
-    cue, first, last = _match(tokens.word, tokens.joined, masked, _trie(terms, tokens.vocabulary))
+    trie = _trie(terms, tokens.vocabulary)
+    cue, first, last = _match(tokens.spelling, tokens.joined, tokens.opens, masked, trie)
     return Matches(np.searchsorted(first, tokens.bounds), cue, first, last)
+
+
+def terms_matching(phrases: Sequence[str], terms: Sequence[str], text: TextSettings) -> list[str]:
+    """For each phrase, the term that a run would read the whole of it as, or else ""."""
+    tokens = tokenise([Document("", phrase) for phrase in phrases], text)
+    found, read = find_matches(tokens, terms), [""] * len(phrases)
+    owner = owners_of(found.bounds)
+    whole = found.last - found.first == np.diff(tokens.bounds)[owner]
+    for phrase, cue in zip(owner[whole].tolist(), found.cue[whole].tolist(), strict=True):
+        read[phrase] = terms[cue]
+    return read
 
 
 def lags_of(matches: Matches, words: Ints) -> tuple[Ints, Ints]:
@@ -85,6 +106,7 @@ def cue_sequences(matches: Matches, tokens: Tokens) -> list[CueSequence]:
 
 def _trie(terms: Sequence[str], vocabulary: Vocabulary) -> _Trie:
     """The trie is built a level at a time, for all the terms at once."""
+    terms = [marked_parts(term) if AS_WRITTEN in term else term for term in terms]
     parts = "_".join(terms).split("_") if terms else []
     symbol_ids = {part: index for index, part in enumerate(dict.fromkeys(parts))}
     symbol = np.fromiter(map(symbol_ids.__getitem__, parts), np.int64, len(parts))
@@ -102,45 +124,108 @@ def _trie(terms: Sequence[str], vocabulary: Vocabulary) -> _Trie:
     top[edge[parent == 0]] = np.flatnonzero(parent == 0) + 1
     cue, vagueness = np.full((2, len(keys) + 1), -1, np.int64)
     cue[node[::-1]] = np.arange(len(terms))[::-1]
-    vagueness[node] = [1000 * term.count("*") - len(term) if "*" in term else 0 for term in terms]
+    vagueness[node] = [_vagueness(t) if "*" in t or AS_WRITTEN in t else 0 for t in terms]
+    punctuated = np.array([part.endswith(PUNCTUATION) for part in symbol_ids], np.bool_)
+    crosses = np.append(False, punctuated[edge])
     edge_bounds = bounds_of(np.bincount(parent, minlength=len(keys) + 1))
-    return _Trie(edge, edge_bounds, top, cue, vagueness, *_readings(symbol_ids, vocabulary))
+    readings = _readings(symbol_ids, vocabulary)
+    return _Trie(edge, edge_bounds, top, cue, vagueness, crosses, *readings)
+
+
+def _vagueness(term: str) -> int:
+    """Of two terms that cover the same words, the lower wins. Plain stems have 0."""
+    written, stars = term.count(AS_WRITTEN), term.count("*")
+    if not written:
+        return 1000 * stars - len(term)
+    loose = term.count("?") + term.count(f"{PUNCTUATION}_")
+    return -1_000_000 * written + 1000 * stars + 2 * loose - len(term)
 
 
 def _readings(symbol_ids: dict[str, int], vocabulary: Vocabulary) -> tuple[Ints, Ints]:
-    """The symbols that each word can stand for: its stem, and the wildcards that it fits."""
+    """The symbols that each spelling can stand for: its stem, and the other parts that it fits."""
     by_stem = np.array([symbol_ids.get(stem, -1) for stem in vocabulary.stems], np.int64)
-    pairs = [np.column_stack([np.arange(len(vocabulary.words)), by_stem[vocabulary.stem]])]
-    if wildcards := [part for part in symbol_ids if "*" in part]:
-        word_ids = {word: index for index, word in enumerate(vocabulary.words)}
-        listing = "".join(f"\n{word}" for word in vocabulary.words if not word.startswith("<"))
-        for part in wildcards:
-            pattern = ".*".join(map(re.escape, re.split(r"\*+", part)))
-            words = re.findall(f"\n({pattern})$", listing, re.MULTILINE)
-            pairs.append(
-                np.array([(word_ids[w], symbol_ids[part]) for w in words], int).reshape(-1, 2)
-            )
-    found = np.concatenate(pairs)
-    word, symbols = found[found[:, 1] >= 0].T
-    counts = np.bincount(word, minlength=len(vocabulary.words))
-    return symbols[np.argsort(word, kind="stable")], bounds_of(counts)
+    stem_symbols = by_stem[vocabulary.stem[vocabulary.spelled]]
+    spellings = np.flatnonzero(stem_symbols >= 0).tolist()
+    symbols = stem_symbols[spellings].tolist()
+    written, wildcards = {}, {}
+    for part, symbol in symbol_ids.items():
+        if part.startswith(AS_WRITTEN):
+            written[symbol] = part[1:].removesuffix(PUNCTUATION)
+        elif "*" in part:
+            wildcards[symbol] = part
+    for patterns, forms in ((wildcards, _words), (written, _written_forms)):
+        if patterns:
+            for symbol, fitting in _fitting(patterns, forms(vocabulary), patterns is written):
+                spellings += fitting
+                symbols += [symbol] * len(fitting)
+    owner = np.array(spellings, np.int64)
+    counts = np.bincount(owner, minlength=len(vocabulary.spellings))
+    return np.array(symbols, np.int64)[np.argsort(owner, kind="stable")], bounds_of(counts)
+
+
+def _words(vocabulary: Vocabulary) -> dict[str, list[int]]:
+    """The spellings of each word that is no placeholder."""
+    forms = defaultdict(list)
+    for index, word in enumerate(vocabulary.spelled.tolist()):
+        if not vocabulary.words[word].startswith("<"):
+            forms[vocabulary.words[word]].append(index)
+    return forms
+
+
+def _written_forms(vocabulary: Vocabulary) -> dict[str, list[int]]:
+    """The spellings that each typed word finds: "metoo" finds "#metoo", but not the reverse."""
+    forms = _words(vocabulary)
+    for index, spelling in enumerate(vocabulary.spellings):
+        if not spelling.isalpha():
+            unsigned = spelling.lstrip(LEADING_SIGNS).rstrip(TRAILING_SIGNS)
+            for form in {spelling, spelling.removesuffix("'s"), unsigned}:
+                forms.setdefault(form, []).append(index)
+    return forms
+
+
+def _fitting(
+    patterns: Mapping[int, str], forms: Mapping[str, list[int]], single: bool
+) -> list[tuple[int, set[int]]]:
+    """The spellings that each pattern fits. `?` is a wildcard only with `single`."""
+    wildcard = re.compile(r"[*?]" if single else r"\*")
+    ordered = sorted(forms) if any(map(wildcard.search, patterns.values())) else []
+    found = []
+    for symbol, pattern in patterns.items():
+        fits = [pattern]
+        if first := wildcard.search(pattern):
+            prefix = pattern[: first.start()]
+            low, high = (bisect_left(ordered, prefix + last) for last in ("", "\U0010ffff"))
+            escaped = re.sub(r"\[" if single else r"[?\[]", r"[\g<0>]", pattern)
+            fits = ordered[low:high]
+            if pattern != f"{prefix}*":
+                fits = list(filter(re.compile(fnmatch.translate(escaped)).match, fits))
+        found.append((symbol, {index for form in fits for index in forms.get(form, ())}))
+    return found
 
 
 @kernel
-def _match(word: Ints, joined: Flags, masked: Flags, trie: _Trie) -> tuple[Ints, Ints, Ints]:
-    edges, edge_bounds, top, ending, vagueness, symbols, symbol_bounds = trie
+def _match(
+    word: Ints, joined: Flags, opens: Flags, masked: Flags, trie: _Trie
+) -> tuple[Ints, Ints, Ints]:
+    edges, edge_bounds, top, ending, vagueness, crosses, symbols, symbol_bounds = trie
     cue, first, last = np.empty((3, len(word)), np.int32)
     live, reached = np.empty((2, len(ending)), np.int64)
     count = covered = 0
+    any_cross = crosses.any()
     for start in range(len(word)):
         live[0], alive, best, best_end, at = 0, 1, 0, 0, start
-        while alive and at < len(word) and not masked[at] and (at == start or joined[at]):
+        while alive and at < len(word) and not masked[at]:
+            parted = at > start and not joined[at]
+            if parted and (opens[at] or not any_cross):
+                break
             found = 0
             for entry in range(symbol_bounds[word[at]], symbol_bounds[word[at] + 1]):
                 symbol = symbols[entry]
                 for index in range(alive):
                     node = top[symbol]
                     if at > start:
+                        if parted and not crosses[live[index]]:
+                            continue
                         node, end = edge_bounds[live[index]], edge_bounds[live[index] + 1]
                         size = end - node
                         while size > 1:  # A binary search, in a form that needs no branches.

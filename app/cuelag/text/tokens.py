@@ -23,20 +23,27 @@ _SPACE = np.array([chr(code).isspace() for code in range(0x3001)])
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """The distinct folded words. `stem`, an index into `stems`, and `stop` have shape (words,)."""
+    """The distinct folded words. `stem`, an index into `stems`, and `stop` have shape (words,).
+
+    `spellings` tell apart what one word stands for: "9/11" and "40%" are both `<number>`.
+    `spelled` has shape (spellings,), and indexes `words`.
+    """
 
     words: list[str]
     stems: list[str]
     stem: Ints
     stop: Flags
+    spellings: list[str]
+    spelled: Ints
 
 
 @dataclass(frozen=True)
 class Tokens:
     """The words of several documents, end to end. `bounds` has shape (documents + 1,).
 
-    The other arrays have shape (tokens,). `word` indexes the vocabulary; `start` and `end` are
-    offsets into the document's text; `joined` is false after punctuation or a blank line.
+    The other arrays have shape (tokens,). `word` and `spelling` index the vocabulary; `start` and
+    `end` are offsets into the document's text; `joined` is false after punctuation or a blank
+    line; `opens` is true at the first word of a paragraph.
     """
 
     vocabulary: Vocabulary
@@ -45,13 +52,15 @@ class Tokens:
     start: Ints
     end: Ints
     joined: Flags
+    spelling: Ints
+    opens: Flags
 
     def take(self, starts: Ints, ends: Ints) -> "Tokens":
         """These ranges of tokens, each as a document."""
         kept = ranges(starts, ends)
         bounds = bounds_of(ends - starts)
-        joined = self.joined[kept]
-        joined[bounds[:-1][ends > starts]] = False
+        joined, opens, firsts = self.joined[kept], self.opens[kept], bounds[:-1][ends > starts]
+        joined[firsts], opens[firsts] = False, True
         return replace(
             self,
             bounds=bounds,
@@ -59,6 +68,8 @@ class Tokens:
             start=self.start[kept],
             end=self.end[kept],
             joined=joined,
+            spelling=self.spelling[kept],
+            opens=opens,
         )
 
 
@@ -67,7 +78,7 @@ def tokenise(
 ) -> Tokens:
     """The words of `documents`, apart from those in spans that are left out."""
     rules = Words(settings)
-    word_ids: dict[str, int] = {}
+    spelling_ids: dict[tuple[str, str], int] = {}
     table: Ints = np.zeros((1 << 12, 2), np.uint64)
     chunks = np.zeros((0, 3), np.int32)
     pieces = np.zeros((0, 4), np.int32)
@@ -80,20 +91,41 @@ def tokenise(
         for start, end in zip(*new.T.tolist(), strict=True):
             words, broken = rules.split(text[start:end])
             new_chunks += len(pieces) + len(new_pieces) // 4, len(words), broken
-            for word, first, last, after_break in words:
-                new_pieces += word_ids.setdefault(word, len(word_ids)), first, last, after_break
+            for word, spelling, first, last, after_break in words:
+                index = spelling_ids.setdefault((word, spelling), len(spelling_ids))
+                new_pieces += index, first, last, after_break
         chunks = np.vstack([chunks, np.array(new_chunks, np.int32).reshape(-1, 3)])
         pieces = np.vstack([pieces, np.array(new_pieces, np.int32).reshape(-1, 4)])
         parts.append(_expand(found, chunks, pieces, offsets))
         done += len(batch)
         progress(done / max(len(documents), 1), "Reading the words")
-    lengths, *columns = map(np.concatenate, zip(*parts, strict=True))
+    lengths, spelt, starts, ends, joined, opens = map(np.concatenate, zip(*parts, strict=True))
+    parts.clear()
+    vocabulary = _vocabulary(list(spelling_ids), rules)
+    return Tokens(
+        vocabulary,
+        bounds_of(lengths),
+        vocabulary.spelled[spelt],
+        starts,
+        ends,
+        joined,
+        spelt,
+        opens,
+    )
+
+
+def _vocabulary(pairs: list[tuple[str, str]], rules: Words) -> Vocabulary:
+    """From the distinct pairs of a word and its spelling."""
+    word_ids: dict[str, int] = {}
+    spelled = np.array([word_ids.setdefault(word, len(word_ids)) for word, _ in pairs], np.int32)
     stem_ids: dict[str, int] = {}
     stems = list(map(rules.stem, word_ids))
     stem = [stem_ids.setdefault(name, len(stem_ids)) for name in stems]
     stop = np.array(list(map(rules.is_stop, word_ids, stems)), np.bool_)
-    vocabulary = Vocabulary(list(word_ids), list(stem_ids), np.array(stem, np.int32), stop)
-    return Tokens(vocabulary, bounds_of(lengths), *columns)
+    spellings = [spelling for _, spelling in pairs]
+    return Vocabulary(
+        list(word_ids), list(stem_ids), np.array(stem, np.int32), stop, spellings, spelled
+    )
 
 
 def _batches(documents: Sequence[Document]) -> Iterator[Sequence[Document]]:
@@ -184,30 +216,30 @@ def _find_chunks(codes: Ints, space: Flags, table: Ints, known: int) -> tuple[In
 @kernel
 def _expand(
     found: Ints, chunks: Ints, pieces: Ints, offsets: Ints
-) -> tuple[Ints, Ints, Ints, Ints, Flags]:
+) -> tuple[Ints, Ints, Ints, Ints, Flags, Flags]:
     """Replace each chunk by its words.
 
     A row of `chunks` is (first piece, pieces, ends in punctuation), and a row of `pieces` is
-    (word, start, end, after punctuation). Returns each document's length and the token arrays.
+    (spelling, start, end, after punctuation). Returns each document's length and the token arrays.
     """
     total = 0
     for index in range(len(found)):
         total += chunks[found[index, 0], 1]
     lengths = np.zeros(len(offsets) - 1, np.int64)
-    word, start, end = np.empty((3, total), np.int32)
-    joined = np.empty(total, np.bool_)
-    token = document = broken = 0
+    spelling, start, end = np.empty((3, total), np.int32)
+    joined, opens = np.empty((2, total), np.bool_)
+    token = document = broken = blank = 0
     for index in range(len(found)):
         chunk, at = found[index, 0], found[index, 1]
         while at >= offsets[document + 1]:
             document += 1
         at -= offsets[document]
-        broken |= found[index, 2]
+        blank |= found[index, 2]
         for piece in range(chunks[chunk, 0], chunks[chunk, 0] + chunks[chunk, 1]):
-            word[token] = pieces[piece, 0]
+            spelling[token] = pieces[piece, 0]
             start[token], end[token] = at + pieces[piece, 1], at + pieces[piece, 2]
-            joined[token] = not (broken | pieces[piece, 3])
-            token, broken = token + 1, 0
+            joined[token], opens[token] = not (broken | blank | pieces[piece, 3]), blank
+            token, broken, blank = token + 1, 0, 0
         lengths[document] += chunks[chunk, 1]
         broken |= chunks[chunk, 2]
-    return lengths, word, start, end, joined
+    return lengths, spelling, start, end, joined, opens

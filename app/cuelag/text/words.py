@@ -11,9 +11,14 @@ from cuelag.text.languages import ELIDING, STEMMERS, STOP_WORDS, check_language
 
 PLACEHOLDERS = ("<url>", "<money>", "<number>")
 
+LEADING_SIGNS, TRAILING_SIGNS = "#@§", "%‰+"
+"""Punctuation that belongs to the spelling of a word that it touches: "#metoo", "1%"."""
+
 _INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
 _APOSTROPHES = "'’‘ʼ`´"
 _FOLD = str.maketrans(dict.fromkeys(_APOSTROPHES, "'") | dict.fromkeys(_INVISIBLE, ""))
+_SIGNS = frozenset(LEADING_SIGNS + TRAILING_SIGNS)
+_TRAILING = regex.compile(rf"\G[{TRAILING_SIGNS}]")
 
 
 @cache
@@ -58,13 +63,16 @@ class Words:
         return word in self._stop_words or stem in self._stop_words
 
     def fold(self, word: str) -> str:
-        """The one spelling of a word, whatever its case, apostrophe or Unicode form."""
+        """The one form of a word, whatever its case, apostrophe or Unicode form."""
+        return self._bare(self._spell(word))
+
+    def _spell(self, word: str) -> str:
         if self._language == "tr":
             word = unicodedata.normalize("NFC", word).replace("I", "ı").replace("İ", "i")
-        word = unicodedata.normalize("NFKC", word.translate(_FOLD)).casefold()
-        if self._language == "en":
-            word = word.removesuffix("'s")
-        return word.rstrip(".")
+        return unicodedata.normalize("NFKC", word.translate(_FOLD)).casefold().rstrip(".")
+
+    def _bare(self, spelling: str) -> str:
+        return spelling.removesuffix("'s").rstrip(".") if self._language == "en" else spelling
 
     def stem(self, word: str) -> str:
         """The stem of a folded word."""
@@ -72,23 +80,31 @@ class Words:
             return word
         return str(self._stemmer.stemWord(word)) or word
 
-    def split(self, chunk: str) -> tuple[list[tuple[str, int, int, bool]], bool]:
+    def split(self, chunk: str) -> tuple[list[tuple[str, str, int, int, bool]], bool]:
         """Split a run of characters that holds no white space.
 
-        Returns its words as (folded word, start, end, whether punctuation comes before it),
-        and whether punctuation ends the chunk.
+        Returns its words as (folded word, spelling, start, end, whether punctuation comes before
+        it), and whether punctuation ends the chunk. The spelling keeps what the word drops: which
+        number, sum or address it is, a possessive, and any signs.
         """
         if chunk.isascii() and chunk.isalpha():
-            return [(self._lower(chunk), 0, len(chunk), False)], False
+            word = self._lower(chunk)
+            return [(word, word, 0, len(chunk), False)], False
         if chunk.isascii() and chunk[-1] in ".,;:?!" and chunk[:-1].isalpha():
-            return [(self._lower(chunk[:-1]), 0, len(chunk) - 1, False)], True
+            word = self._lower(chunk[:-1])
+            return [(word, word, 0, len(chunk) - 1, False)], True
         words, broken = [], False
+        signed = not _SIGNS.isdisjoint(chunk)
         for piece in self._pieces.finditer(chunk):
             kind = piece.lastgroup
             if kind == "punctuation":
                 broken = True
             elif kind != "joiner":
-                word = self.fold(piece[0]) if kind == "word" else f"<{kind}>"
-                words.append((word, *piece.span(), broken))
+                spelling, (start, end) = self._spell(piece[0]), piece.span()
+                word = self._bare(spelling) if kind == "word" else f"<{kind}>"
+                if signed:
+                    before = chunk[start - 1] if start and chunk[start - 1] in LEADING_SIGNS else ""
+                    spelling = before + spelling + "".join(_TRAILING.findall(chunk, end))
+                words.append((word, spelling, start, end, broken))
                 broken = False
         return words, broken

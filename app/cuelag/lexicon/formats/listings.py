@@ -80,7 +80,7 @@ def build(listing: CueList, tree: Tree | None, text: TextSettings) -> tuple[Lexi
             repeated.append(term)
     if never:
         notes.append(
-            "Left out, since a cue with no word, or with punctuation inside, can never match: "
+            "Left out, since a cue with no word, or a loose symbol at one end, can never match: "
             f"{some(never)}."
         )
     if repeated:

@@ -5,12 +5,12 @@
 import re
 from collections.abc import Sequence
 
+from cuelag.lexicon.terms import AS_WRITTEN, TypedWord, term_of, typed_words
 from cuelag.settings import TextSettings
 from cuelag.text.languages import english_words
-from cuelag.text.words import PLACEHOLDERS, Words
+from cuelag.text.words import Words
 
-# A letter that stands in for a wildcard, so that the tokeniser sees one word.
-_STAR = "ǂ"
+_PARTLY_BRACKETED = re.compile(r"\]_|_\[")
 _SAMPLE = 2000
 _ENDINGS = """
     e es ed ing s er ers al als ial ion ions ive ives ity ities ence ance ent ents ant ants ment
@@ -20,7 +20,7 @@ _ENDINGS = """
 
 
 class TermParser:
-    """Turns what people write into terms: stems joined by `_`.
+    """Turns what people write into terms. Words are matched as written, unless `_` joins them.
 
     Stemming a stem may change it ("defens" becomes "defen"), so words joined by `_` are stemmed
     only if they are not stems already. Some are both: "environment" is the stem of
@@ -48,36 +48,23 @@ class TermParser:
 
     def of(self, written: str) -> str:
         """The term, or "" if no text could match it."""
-        words = self._split(written)
-        if not any(word.strip("*") for word in words) or re.search(r"\w\?\w", written):
-            return ""
-        if self._stemmed:
-            return "_".join(words)
-        joined = " " not in written and ("_" in written or self._all_stems)
-        vote = (self._vote(words) or self._file_vote) if joined else 0
-        return "_".join(
-            word
-            if "*" in word or (joined and self._is_stem(word, vote))
-            else self._words.stem(word)
-            for word in words
-        )
+        words = typed_words(written, self._words)
+        if " " not in written and _PARTLY_BRACKETED.search(written):
+            return written if words else ""
+        joined = "_" in written or self._all_stems
+        if not self._stemmed and (" " in written or AS_WRITTEN in written or not joined):
+            return term_of(words)
+        vote = self._vote([word.word for word in words]) or self._file_vote
+        return term_of(words, [self._stem(word, vote, len(words)) for word in words])
 
-    def _split(self, written: str) -> list[str]:
-        """The folded words, or none if punctuation comes between two."""
-        words: list[str] = []
-        broken = False
-        for chunk in written.replace("_", " ").split():
-            if chunk in PLACEHOLDERS:
-                found, ends = [(chunk, 0, 0, False)], False
-            else:
-                found, ends = self._words.split(re.sub(r"\*+", _STAR, chunk))
-            for word, _, _, after_punctuation in found:
-                if words and (broken or after_punctuation):
-                    return []
-                words.append(word.replace(_STAR, "*"))
-                broken = False
-            broken |= ends
-        return words
+    def _stem(self, typed: TypedWord, vote: int, length: int) -> str | None:
+        """None for what has no stem of its own, such as a number, and for a word on its own."""
+        word = typed.word
+        if word.startswith("<") or typed.punctuated or "?" in word:
+            return None
+        if self._stemmed or "*" in word or self._is_stem(word, vote):
+            return word
+        return self._words.stem(word) if length > 1 else None
 
     def _is_stem(self, word: str, vote: int) -> bool:
         if self._words.stem(word) == word:
