@@ -147,7 +147,9 @@ def test_cells_are_safe_and_come_back(value):
 )
 def test_a_term_matches_its_text(term, text):
     lexicon, notes = load("l.csv", f"term,ideology\n{term},right\nother words,left")
-    assert (found(lexicon, text), notes) == ([lexicon.cues[0].term], [])
+    assert found(lexicon, text) == [lexicon.cues[0].term]
+    stemmed = "_" in term
+    assert notes == [f"Matched by their stems, and so in other forms too: {term}."] * stemmed
 
 
 def test_a_table_of_stems_decides_for_a_word_that_is_a_stem_too():
@@ -217,7 +219,7 @@ ideologies:
 def test_liwc():
     text = "%\n1\tleft (The Left)\n\t2\tgreen\n03\tright\n%\n"
     text += "climat*\t1\t2\nliving wage\t01\nfree 1 3\nlike\t(1 2)3/1\n"
-    lexicon, (note,) = load("d.dic", text.replace("\n", "\r\n").encode("utf-8-sig"))
+    lexicon, (note, shared) = load("d.dic", text.replace("\n", "\r\n").encode("utf-8-sig"))
     assert lexicon.tree == Tree.from_nested({"left": ["green"], "right": None})
     assert listing(lexicon) == {
         "[climat*]": ["green"],
@@ -225,6 +227,7 @@ def test_liwc():
         "[free]": ["left", "right"],
     }
     assert note.endswith("other words: like.")
+    assert shared.endswith("count for each: free (left and right).")
 
 
 def test_ark_sage():
@@ -251,10 +254,10 @@ def test_ark_sage():
         ("l.csv", "term,ideology\ntax,right", "At least two ideologies"),
         ("l.csv", "term,ideology,weight\ntax,right,nan", "Row 2: 'nan' is not a number"),
         ("l.csv", 'term,ideology\n"tax,right\nhope,left', "line 2 has an unclosed quote"),
-        ("l.pdf", "term,ideology", "A table must be one of"),
+        ("l.pdf", "term,ideology", r"Save it as .*\.csv.*\.yml.*\.dic.*\.cat.*\.lc3.*\.ykd"),
         ("d.yml", "left: [a\nright: b", "not valid YAML"),
         ("d.yml", "left: a\nleft: b", "'left' is there twice"),
-        ("d.yml", "- a\n- b", "under no key"),
+        ("d.yml", "- a\n- b: c", "under no key"),
         ("d.dic", "tax 1", "between two lines"),
         ("d.dic", "%\n1 left\n%\ntax 2", "Line 4 uses the category 2"),
         ("e.sage", "left\ttax:1 hope", "Line 1: 'hope' is not written as term:weight"),

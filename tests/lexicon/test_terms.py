@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cuelag.documents import Document
+from cuelag.lexicon.masking import phrase_terms
 from cuelag.lexicon.matching import find_matches
 from cuelag.lexicon.terms import typed_terms
 from cuelag.settings import TextSettings
@@ -89,6 +90,11 @@ def test_as_written_wins_over_stems_on_the_same_words(order):
         "[tax*]",
         "tax_cut",
     ]
+
+
+def test_an_excluded_phrase_covers_its_forms_but_only_its_own_number():
+    found = uses(phrase_terms(["Section 230"], ENGLISH), "Sections 230, Section 8")
+    assert [words for _, words in found] == ["Sections 230"]
 
 
 def test_terms_without_brackets_keep_their_rules():

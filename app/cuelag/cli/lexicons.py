@@ -36,7 +36,7 @@ def declare(commands: Commands) -> None:
     command(actions, "export", export_lexicon, "lexicon", "file")
     command(actions, "report", report, "lexicon")
     parser = command(actions, "cues", list_cues, "lexicon")
-    parser.add_argument("--search", default="", help="Only cues that hold these letters.")
+    parser.add_argument("--search", default="", help="Only cues that hold or match these words.")
     parser.add_argument("--ideology", default="", help="Only this ideology's cues.")
     parser = command(actions, "edit", edit, "lexicon", "new_name")
     for flag, what in (("remove", "CUE"), ("add", "CUE=IDEOLOGY"), ("relabel", "CUE=IDEOLOGY")):

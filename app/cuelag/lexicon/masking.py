@@ -9,18 +9,26 @@ import numpy as np
 from cuelag.arrays import Flags, ranges
 from cuelag.documents import Document
 from cuelag.lexicon.matching import find_matches
+from cuelag.lexicon.terms import term_of, typed_words
 from cuelag.settings import TextSettings
 from cuelag.text.languages import TITLES
 from cuelag.text.tokens import Tokens, tokenise
+from cuelag.text.words import Words
 
 _SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv"})
 
 
 def phrase_terms(phrases: Sequence[str], settings: TextSettings) -> list[str]:
-    """Each phrase as a term: its stems, joined by `_`."""
-    tokens = tokenise([Document("", phrase) for phrase in phrases], settings)
-    stems = [tokens.vocabulary.stems[stem] for stem in tokens.vocabulary.stem[tokens.word]]
-    return ["_".join(stems[a:b]) for a, b in zip(tokens.bounds, tokens.bounds[1:], strict=False)]
+    """Each phrase as a term that matches its words in any form, and its numbers as written."""
+    rules = Words(settings)
+    terms = []
+    for words in (typed_words(phrase, rules) for phrase in phrases):
+        exact = (word.punctuated or re.search(r"[<*?]", word.word) for word in words)
+        stems = [
+            None if it else rules.stem(word.word) for word, it in zip(words, exact, strict=True)
+        ]
+        terms.append(term_of(words, stems))
+    return terms
 
 
 def covered(tokens: Tokens, terms: Sequence[str]) -> Flags:

@@ -75,6 +75,11 @@ def term_of(words: Sequence[TypedWord], stems: Sequence[str | None] = ()) -> str
     return "_".join(parts).replace("]_[", "_")
 
 
+def is_as_written(term: str) -> bool:
+    """Whether every part of a term is matched as written."""
+    return bool(_BRACKETED.fullmatch(term))
+
+
 def marked_parts(term: str) -> str:
     """The term with `AS_WRITTEN` before each part that is matched as written, and no closing."""
     return _BRACKETED.sub(lambda run: AS_WRITTEN + run[1].replace("_", f"_{AS_WRITTEN}"), term)

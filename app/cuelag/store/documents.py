@@ -1,8 +1,7 @@
 """Documents and their revisions."""
 
 import hashlib
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from typing import Any
 
 from sqlalchemy import delete, exists, insert, or_, select, update
@@ -73,18 +72,8 @@ def references(lexicon_id: int) -> Query:
     return used.order_by(DocumentRow.position)
 
 
-def likely_to_hold(
-    session: Session,
-    phrase: str,
-    language: str,
-    limit: int,
-    corpus_id: int | None = None,
-    references_of: int | None = None,
-) -> list[tuple[DocumentRow, Document]]:
-    """The first documents that have about this wording. Only a lexicon's matcher can be sure.
-
-    They are among a lexicon's references if its id is given, and else among current revisions.
-    """
+def in_language(language: str, corpus_id: int | None, references_of: int | None) -> Query:
+    """A query for a lexicon's references if its id is given, and else for current revisions."""
     query = select(DocumentRow).join(CorpusRow).filter_by(language=language)
     if references_of is None:
         query = query.where(DocumentRow.is_current)
@@ -93,15 +82,7 @@ def likely_to_hold(
         query = query.where(DocumentRow.id.in_(used))
     if corpus_id is not None:
         query = query.where(CorpusRow.id == corpus_id)
-    query = query.where(TextRow.body.ilike(_pattern(phrase))).order_by(DocumentRow.id)
-    return list(with_texts(session, query.limit(limit)))
-
-
-def _pattern(phrase: str) -> str:
-    """A LIKE pattern: any one character between words, and anything for a wildcard or number."""
-    loose = re.sub(r"<\w+>|\*|\S*\d\S*", "\0", phrase)
-    # SQLite folds the case of ASCII alone, so other letters are left open too.
-    return "%" + re.sub(r"[^A-Za-z\0]", "_", loose).replace("\0", "%") + "%"
+    return query.order_by(DocumentRow.id)
 
 
 def _joined_to_texts(query: Query) -> Query:
@@ -113,11 +94,14 @@ def listed(session: Session, query: Query, window: Window) -> Listing[tuple[Docu
     return listing(session, _joined_to_texts(query), window, lambda found: (found[0], found[1]))
 
 
-def with_texts(session: Session, query: Query) -> Iterator[tuple[DocumentRow, Document]]:
+def with_texts(
+    session: Session, query: Query
+) -> Generator[tuple[DocumentRow, Document], None, None]:
     """The revisions that a query for `DocumentRow` finds, as documents."""
     joined = _joined_to_texts(query)
-    for row, body in session.execute(joined, execution_options={"yield_per": 500}):
-        yield row, Document(row.key, body, row.fields, tuple(map(tuple, row.left_out)))
+    with session.execute(joined, execution_options={"yield_per": 500}) as found:
+        for row, body in found:
+            yield row, Document(row.key, body, row.fields, tuple(map(tuple, row.left_out)))
 
 
 def load(session: Session, query: Query) -> tuple[list[int], list[Document]]:

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import exists, insert, or_, select
+from sqlalchemy import String, exists, func, insert, or_, select
 from sqlalchemy.orm import Session
 
 from cuelag.lexicon.leanings import Leanings
 from cuelag.lexicon.model import Cue, Lexicon
 from cuelag.lexicon.report import ReportCard
+from cuelag.lexicon.searching import CueSearch
 from cuelag.settings import LearnSettings, TextSettings
 from cuelag.store.database import Writing, batches
 from cuelag.store.documents import can_exist
@@ -104,19 +105,31 @@ def cues_at(session: Session, lexicon_id: int, positions: Sequence[int]) -> dict
 
 
 def find_cue(session: Session, row: LexiconRow, term: str) -> CueRow | None:
-    """The cue with these stems."""
+    """The cue with this term."""
     query = select(CueRow).filter_by(lexicon_id=row.id, term=term)
     return session.scalar(query) if can_exist(term) else None
 
 
 def list_cues(
-    session: Session, row: LexiconRow, words: str, ideology: str, order: str, window: Window
+    session: Session,
+    row: LexiconRow,
+    search: CueSearch | None,
+    ideology: str,
+    order: str,
+    window: Window,
 ) -> Listing[CueRow]:
-    """The cues that hold `words` and are of `ideology`, where given. `order` names a column."""
+    """The cues that fit `search` and `ideology`, where given. `order` names a column."""
     query = select(CueRow).filter_by(lexicon_id=row.id)
-    if words:
-        columns = (CueRow.phrase, CueRow.term)
-        query = query.where(or_(*(column.icontains(words, autoescape=True) for column in columns)))
+    if search:
+        parts = "_" + func.rtrim(func.ltrim(CueRow.term, "["), "]", type_=String) + "_"
+        query = query.where(
+            or_(
+                CueRow.phrase.icontains(search.letters, autoescape=True),
+                CueRow.term.icontains(search.folded, autoescape=True),
+                parts.contains(f"_{search.stems}_", autoescape=True),
+                CueRow.term.in_(search.terms),
+            )
+        )
     if ideology:
         query = query.filter_by(ideology=ideology)
     first = CueRow.phrase if order == "phrase" else getattr(CueRow, order).desc()

@@ -14,9 +14,9 @@ PLACEHOLDERS = ("<url>", "<money>", "<number>")
 LEADING_SIGNS, TRAILING_SIGNS = "#@§", "%‰+"
 """Punctuation that belongs to the spelling of a word that it touches: "#metoo", "1%"."""
 
-_INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
+INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
 _APOSTROPHES = "'’‘ʼ`´"
-_FOLD = str.maketrans(dict.fromkeys(_APOSTROPHES, "'") | dict.fromkeys(_INVISIBLE, ""))
+_FOLD = str.maketrans(dict.fromkeys(_APOSTROPHES, "'") | dict.fromkeys(INVISIBLE, ""))
 _SIGNS = frozenset(LEADING_SIGNS + TRAILING_SIGNS)
 _TRAILING = regex.compile(rf"\G[{TRAILING_SIGNS}]")
 
@@ -24,7 +24,7 @@ _TRAILING = regex.compile(rf"\G[{TRAILING_SIGNS}]")
 @cache
 def _pieces(eliding: bool) -> regex.Pattern[str]:
     apostrophe = f"[{_APOSTROPHES}]"
-    letters = rf"[\p{{L}}\p{{N}}--{apostrophe}][\p{{L}}\p{{M}}\p{{N}}{_INVISIBLE}--{apostrophe}]*+"
+    letters = rf"[\p{{L}}\p{{N}}--{apostrophe}][\p{{L}}\p{{M}}\p{{N}}{INVISIBLE}--{apostrophe}]*+"
     digits = r"\d++(?:[.,:/]\d++)*+"
     # An elided word ends at its apostrophe, but "aujourd'hui" is one word.
     elided = rf"(?:{apostrophe}(?:hui\b|(?=\p{{L}})))?"
@@ -37,7 +37,7 @@ def _pieces(eliding: bool) -> regex.Pattern[str]:
         | (?P<money> \p{{Sc}}{digits} | {digits}\p{{Sc}} )
         | (?P<number> {digits}(?!\p{{L}}) )
         | (?P<word> \p{{L}}(?:\.\p{{L}}\b)++\.?(?:{apostrophe}s\b)? | {letters}{after} )
-        | (?P<joiner> (?<=\w)[-\u2010\u2011](?=\w|$) | (?<=s){apostrophe}$ | [{_INVISIBLE}] )
+        | (?P<joiner> (?<=\w)[-\u2010\u2011](?=\w|$) | (?<=s){apostrophe}$ | [{INVISIBLE}] )
         | (?P<punctuation> . )
         """,
         regex.VERBOSE | regex.IGNORECASE | regex.VERSION1 | regex.DOTALL,

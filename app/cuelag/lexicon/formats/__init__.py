@@ -2,23 +2,52 @@
 
 import re
 import warnings
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
 
 from cuelag.errors import InputError
-from cuelag.lexicon.formats import dictionaries, own, tables
-from cuelag.lexicon.formats.listings import CueList, build
+from cuelag.lexicon.formats import dictionaries, nesting, own, tables
+from cuelag.lexicon.formats.listings import CueList, Dictionary, Phrase, build, resolve
 from cuelag.lexicon.formats.own import write_lexicon
 from cuelag.lexicon.model import Lexicon
-from cuelag.readers.formats import TABLES
-from cuelag.readers.options import Limits
+from cuelag.readers.formats import TABLES, read_tables
+from cuelag.readers.options import ImportSettings, Limits
 from cuelag.readers.sheets import unpacked
 from cuelag.readers.sources import Source, clean_text, opened_as_text
+from cuelag.readers.tables import Table
 from cuelag.settings import TextSettings
 from cuelag.tree import Tree
 
-__all__ = ["load_lexicon", "read_lexicon", "write_lexicon"]
+__all__ = [
+    "Dictionary",
+    "Phrase",
+    "load_lexicon",
+    "read_dictionary",
+    "read_lexicon",
+    "write_lexicon",
+]
 
+_READERS: dict[str, Callable[[str], CueList]] = {
+    **dict.fromkeys([".yml", ".yaml"], nesting.quanteda),
+    **dict.fromkeys([".ykd", ".lcd", ".xml"], nesting.yoshikoder),
+    ".dic": dictionaries.liwc,
+    ".cat": dictionaries.wordstat,
+    ".lc3": dictionaries.lexicoder,
+    ".sage": dictionaries.ark_sage,
+}
+_PLAIN = ("", ".txt", ".text")
+# A file that was saved as plain text is known by how it starts.
+_OPENINGS = {
+    ".dic": r"\s*%\s*\n",
+    ".lc3": r"\s*\+\w",
+    ".ykd": r"\s*<(?:\?xml|dictionary)",
+    ".yml": r"\s*[^\n,;\t:]+:\s",
+    ".cat": r"\s*[^\n\t]+\n(?: *\t.*\n)*? *\t.*\(\d+\) *\n",
+}
+# R and pandas number the rows in a first column with no name, which hides a short header.
+_UNNAMED_INDEX = re.compile(r'(?:"")?(?=[,;\t].*\n"?[01]"?[,;\t])')
 _SAGE_LINE = re.compile(r"^[^\t\n]+\t[^\s,;]+:-?[\d.]+(?:[eE][-+]?\d+)?(?:\s|$)", re.MULTILINE)
 
 
@@ -44,27 +73,91 @@ def read_lexicon(
 
     `tree` takes the place of the file's own. `text` is for files that do not carry theirs.
     """
+    with _naming(source):
+        found = _read(source, text)
+        if isinstance(found, Table):
+            return own.read(found, tree, text)
+        return build(resolve(found, tree, text or TextSettings()))
+
+
+def read_dictionary(
+    source: Source, tree: Tree | None = None, text: TextSettings | None = None
+) -> Dictionary:
+    """The tree and the phrases of any file that `read_lexicon` takes, with no lexicon's checks.
+
+    A list with no categories is one ideology, which is named after the file.
+    """
+    with _naming(source):
+        found = _read(source, text)
+        if not isinstance(found, Table):
+            return resolve(found, tree, text or TextSettings())
+        lexicon, notes = own.read(found, tree, text)
+    phrases = (
+        Phrase(cue.phrase, cue.term, ideology, weight)
+        for cue in lexicon.cues
+        for ideology, weight in cue.weights.items()
+    )
+    return Dictionary(lexicon.tree, tuple(phrases), lexicon.text, tuple(notes))
+
+
+@contextmanager
+def _naming(source: Source) -> Iterator[None]:
     try:
-        file = unpacked(source, Limits())
-        if reader := _dictionary_reader(file):
-            with opened_as_text(file) as stream:
-                return build(reader(clean_text(stream.read())), tree, text or TextSettings())
-        table = tables.load(file)
-        if own.SETTINGS in table.columns:
-            return own.read(table, tree, text)
-        return build(tables.listing(table), tree, text or TextSettings())
+        yield
     except InputError as error:
         raise type(error)(f"{source.name}: {error}") from error
 
 
-def _dictionary_reader(file: Source) -> Callable[[str], CueList] | None:
-    if file.suffix in (".yml", ".yaml"):
-        return dictionaries.quanteda
-    if file.suffix == ".dic":
-        return dictionaries.liwc
-    if TABLES.get(file.suffix, "delimited") != "delimited":
-        return None
-    # ark-sage's output has no extension of its own.
+def _read(source: Source, text: TextSettings | None) -> CueList | Table:
+    """What a file lists, or its table if it is an exported lexicon."""
+    settings = ImportSettings().in_language(text.language if text else "en")
+    file = replace(unpacked(source, Limits()), encoding=settings.encoding)
+    name, suffix = PurePosixPath(file.name).stem, file.suffix
+    if suffix == ".dicx":
+        file, suffix = replace(file, name=f"{name}.csv"), ".csv"
+    kind, content = TABLES.get(suffix, "delimited"), ""
+    if suffix in (*_READERS, *_PLAIN, ".json") or (suffix in TABLES and kind == "delimited"):
+        content = _text(file)
+    elif suffix not in TABLES:
+        # ark-sage's output has no extension of its own.
+        with suppress(InputError):
+            content = _text(file)
+    if suffix not in _READERS and kind == "delimited" and _SAGE_LINE.search(content[:10_000]):
+        suffix = ".sage"
+    if suffix not in (*_READERS, *_PLAIN, *TABLES):
+        raise InputError(
+            f"The format {suffix} is unknown. Save it as a table ({', '.join(TABLES)}); a list of "
+            "words (.txt); or a dictionary of quanteda (.yml), LIWC (.dic, .dicx), "
+            "WordStat (.cat), Lexicoder (.lc3, .lcd), Yoshikoder (.ykd) or ark-sage."
+        )
+    if suffix in (".yml", ".yaml"):
+        return nesting.quanteda(content, name)
+    if suffix in _READERS:
+        return _READERS[suffix](content)
+    if kind == "delimited" and (unnamed := _UNNAMED_INDEX.match(content)):
+        file = Source.of(file.name, "id" + content[unnamed.end() :])
+    found, fault = [], InputError("The file is empty.")
+    try:
+        found = read_tables(file, settings, Limits())
+    except InputError as error:
+        fault = error
+    if table := tables.labelled(found):
+        return table if own.SETTINGS in table.columns else tables.listing(table)
+    if suffix in _PLAIN:
+        for like, opening in _OPENINGS.items():
+            if re.match(opening, content[:10_000]):
+                return _READERS[like](content)
+    if suffix == ".json" and (keyed := nesting.json_keys(content, name)):
+        return keyed
+    lines = [line for line in content.split("\n") if line.strip()]
+    separated = sum(bool(re.search(r"[,;\t|]", line.strip())) for line in lines)
+    if suffix in _PLAIN and lines and (len(lines) == 1 or separated < len(lines) / 2):
+        return dictionaries.plain_list(content, name)
+    if not found:
+        raise fault
+    return tables.unlabelled(found, name)
+
+
+def _text(file: Source) -> str:
     with opened_as_text(file) as stream:
-        sage = _SAGE_LINE.search(stream.read(10_000))
-    return dictionaries.ark_sage if sage or file.suffix == ".sage" else None
+        return clean_text(stream.read())

@@ -1,82 +1,27 @@
-"""The dictionaries of other tools: quanteda's YAML, LIWC's .dic and ark-sage's output."""
+"""Dictionaries with a line for each entry: LIWC, WordStat, Lexicoder, ark-sage, a plain list."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
-from typing import Any
 
-import yaml
+from cuelag.errors import InputError
+from cuelag.lexicon.formats.listings import CueList, Listed, noted
+from cuelag.lexicon.formats.nesting import Path, nested_list
+from cuelag.lexicon.formats.tables import number, word_list
+from cuelag.lexicon.model import LISTED_WEIGHT
+from cuelag.tree import normalise_label
 
-from cuelag.errors import InputError, LimitError
-from cuelag.lexicon.formats.listings import CueList, Listed, some
-from cuelag.lexicon.formats.tables import number
-from cuelag.lexicon.model import MAX_CUES
-from cuelag.tree import MAX_IDEOLOGIES, ROOT, normalise_label
-
-Path = tuple[str, ...]
+_WORDSTAT_WEIGHT = re.compile(r"(.*\S)\s+\((-?\d+(?:[.,]\d+)?)\)")
 
 
-def quanteda(text: str) -> CueList:
-    """Keys are ideologies, nested to any depth, and the strings under a key are its cues."""
-    # YAML takes a leading star for an alias, but a dictionary means a wildcard by it.
-    if not re.search(r"(?m)(?:^|\s)&\w+\s*(?:$|\[)", text):
-        text = re.sub(r"(?m)^(\s*- +)(\*[^\n\"#]*?) *$", r'\1"\2"', text)
-    paths: dict[Path, None] = {}
-    found: list[tuple[Path, str]] = []
-
-    def add(value: object, path: Path) -> None:
-        if len(paths) > MAX_IDEOLOGIES:
-            raise LimitError(f"The file has more than {MAX_IDEOLOGIES} ideologies, the limit.")
-        if len(found) > MAX_CUES:
-            raise LimitError(f"The file lists more than {MAX_CUES:,} cues, the limit.")
-        if isinstance(value, dict):
-            for key, below in value.items():
-                paths[*path, normalise_label(key)] = None
-                add(below, (*path, normalise_label(key)))
-        elif isinstance(value, list):
-            for item in value:
-                if isinstance(item, list):
-                    raise InputError("A list holds a list that has no key.")
-                add(item, path)
-        elif value and not path:
-            raise InputError(f"{str(value)[:40]!r} is under no key. Keys name the ideologies.")
-        elif value:
-            found.append((path, str(value)))
-
-    try:
-        add(yaml.load(text, _Loader), ())
-    except (yaml.YAMLError, RecursionError) as error:
-        raise InputError(f"The file is not valid YAML: {error}") from error
-    names, nested = _nesting(list(paths))
-    entries = [Listed(term, names[path], f"Under {path[-1]}") for path, term in found]
-    return CueList(entries, nested)
+def _lines(text: str) -> list[tuple[int, str]]:
+    """The lines that are neither empty nor comments, with their numbers. "#metoo" is a term."""
+    numbered = enumerate(text.split("\n"), 1)
+    return [(at, line.rstrip()) for at, line in numbered if not re.match(r"\s*(#+(\s|$)|$)", line)]
 
 
-class _Loader(yaml.BaseLoader):
-    """Every value is text, so that "no" and "on" are words. A repeated key would lose cues."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        for key, uses in Counter(str(key.value) for key, _ in node.value).items():
-            if uses > 1:
-                raise InputError(f"The key {key!r} is there twice. Merge its two lists.")
-        return super().construct_mapping(node, deep)
-
-
-def _nesting(paths: list[Path]) -> tuple[dict[Path, str], dict[str, Any]]:
-    """A name for each path, and their tree. A key that two branches use takes its parent's too."""
-    uses = Counter(path[-1] for path in paths)
-    names: dict[Path, str] = {}
-    branches: dict[Path, dict[str, Any]] = {(): {}}
-    for path in paths:
-        shared = uses[path[-1]] > 1 and len(path) > 1
-        names[path] = f"{names[path[:-1]]}-{path[-1]}" if shared else path[-1]
-        branches[path] = branches[path[:-1]].setdefault(names[path], {})
-    nested = branches[()]
-    # One key around everything is the dictionary's title, unless it is all that there is.
-    while len(nested) == 1 and (below := next(iter(nested.values()))):
-        names = {path: ROOT if name in nested else name for path, name in names.items()}
-        nested = below
-    return names, nested
+def _nested(above: list[tuple[int, str]], depth: int, name: str) -> list[tuple[int, str]]:
+    """The categories that are open at a line that is indented so far, with `name` as the last."""
+    return [*(pair for pair in above if pair[0] < depth), (depth, normalise_label(name))]
 
 
 def liwc(text: str) -> CueList:
@@ -84,30 +29,32 @@ def liwc(text: str) -> CueList:
 
     An indented category is a child of the one above it.
     """
-    lines = [(at, line.rstrip()) for at, line in enumerate(text.split("\n"), 1) if line.strip()]
+    lines = _lines(text)
     marks = [index for index, (_, line) in enumerate(lines) if line.strip() == "%"]
     if len(marks) < 2:
         raise InputError("A .dic file starts with its categories, between two lines that hold %.")
     paths = dict(_categories(lines[marks[0] + 1 : marks[1]]))
-    names, nested = _nesting(list(paths.values()))
     entries, conditional = [], []
     for at, line in lines[marks[1] + 1 :]:
-        if re.search(r"<\w+>|\(\d[\d ]*\)\d|\d/\d+(?:\s|$)(?!.*\t)", line):
+        if re.search(r"\s<\w+>\d|\(\d[\d ]*\)\d", line):
             conditional.append(line.split()[0])
             continue
-        tabbed = re.fullmatch(r"([^\t]+)\t([\d\s]+)", line.strip())
+        tabbed = re.fullmatch(r"([^\t]+)\t([\d\s,]+)", line.strip())
         found = tabbed or re.fullmatch(r"(.+?)((?:\s+\d+)+)", line.strip())
+        if not found and re.search(r"\s\d+/\d", line):
+            conditional.append(line.split()[0])
+            continue
         if not found:
             raise InputError(f"Line {at} is not a word followed by the numbers of its categories.")
-        codes = {int(code) for code in found[2].split()}
+        codes = {int(code) for code in found[2].replace(",", " ").split()}
         if unknown := codes - paths.keys():
             raise InputError(f"Line {at} uses the category {min(unknown)}, which is not declared.")
         # LIWC lists a word under its category's parents too. Here a child inherits from them.
         own = [paths[code] for code in sorted(codes)]
         parents = {path[:depth] for path in own for depth in range(len(path))}
-        entries += [Listed(found[1], names[p], f"Line {at}") for p in own if p not in parents]
-    notes = [f"Left out, since they depend on other words: {some(conditional)}."]
-    return CueList(entries, nested, notes=notes if conditional else [])
+        entries += [(p, Listed(found[1], "", f"Line {at}")) for p in own if p not in parents]
+    notes = noted("Left out, since they depend on other words", conditional)
+    return nested_list(list(paths.values()), entries, notes)
 
 
 def _categories(lines: list[tuple[int, str]]) -> Iterator[tuple[int, Path]]:
@@ -116,9 +63,57 @@ def _categories(lines: list[tuple[int, str]]) -> Iterator[tuple[int, Path]]:
         found = re.fullmatch(r"(\s*)(\d+)\s+(.+?)(?:\s*\(.*\))?", line.expandtabs())
         if not found:
             raise InputError(f"Line {at} is not a category's number followed by its name.")
-        above = [(depth, name) for depth, name in above if depth < len(found[1])]
-        above.append((len(found[1]), normalise_label(found[3])))
+        above = _nested(above, len(found[1]), found[3])
         yield int(found[2]), tuple(name for _, name in above)
+
+
+def wordstat(text: str) -> CueList:
+    """Categories, with their terms indented below them. A term may end in its weight: "TAX (1)"."""
+    lines = [(at, line.expandtabs()) for at, line in _lines(text)]
+    depths = [len(line) - len(line.lstrip()) for _, line in lines]
+    weighted = any(_WORDSTAT_WEIGHT.fullmatch(line) for _, line in lines)
+    above: list[tuple[int, str]] = []
+    paths, entries, rules = [], [], []
+    for (at, line), depth, following in zip(lines, depths, [*depths[1:], 0], strict=False):
+        found, place = _WORDSTAT_WEIGHT.fullmatch(line.strip()), f"Line {at}"
+        above = _nested(above, depth, found[1] if found else line.strip())
+        path = tuple(name for _, name in above)
+        if re.match(r"\s*@.*\[", line):
+            rules.append(line.split()[0])
+        elif following > depth or not (found or (len(path) > 1 and not weighted)):
+            paths.append(path)
+        elif len(path) == 1:
+            raise InputError(f"{place} is under no category. Indent it below one.")
+        else:
+            # WordStat counts a use that many times, which multiplies its log odds.
+            times = number(found[2], place) if found else 1
+            weight = None if times in (1, None) else LISTED_WEIGHT * (times or 0)
+            entries.append(
+                (path[:-1], Listed(found[1] if found else line.strip(), "", place, weight))
+            )
+    return nested_list(paths, entries, noted("Left out, since they depend on other words", rules))
+
+
+def lexicoder(text: str) -> CueList:
+    """A line that starts with + names a category, and the lines below it are its terms."""
+    paths: list[Path] = []
+    entries = []
+    for at, line in _lines(text):
+        if (line := line.strip()).startswith("+"):
+            paths.append((normalise_label(line[1:].partition("#")[0]),))
+        elif paths:
+            entries.append((paths[-1], Listed(line, "", f"Line {at}")))
+        elif not line.startswith("#"):
+            raise InputError(f"Line {at} is under no category. Write +Name on a line above it.")
+    return nested_list(paths, entries)
+
+
+def plain_list(text: str, name: str) -> CueList:
+    """A phrase on each line, or one line of them with commas between. All are of `name`."""
+    lines = _lines(text)
+    if len(lines) == 1:
+        lines = [(lines[0][0], part) for part in re.split(r"[;\t]|,(?!\d)", lines[0][1])]
+    return word_list([(f"Line {at}", line) for at, line in lines], name)
 
 
 def ark_sage(text: str) -> CueList:

@@ -1,15 +1,19 @@
 """From a list of phrases and their ideologies, in whatever format it came, to a lexicon."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from cuelag.errors import InputError, LimitError
+from cuelag.lexicon.formats.conflicts import find_conflicts
 from cuelag.lexicon.formats.stems import TermParser
 from cuelag.lexicon.model import LISTED_WEIGHT, MAX_CUES, Cue, Lexicon
+from cuelag.lexicon.terms import is_as_written
 from cuelag.settings import TextSettings
-from cuelag.tree import ROOT, Tree, normalise_label
+from cuelag.tree import MAX_IDEOLOGIES, ROOT, Tree, normalise_label
 
 _SHOWN = 10
+_CHECKED_FOR_STEMS = 20_000  # Each check looks up some forty forms of a word.
 
 
 @dataclass(frozen=True)
@@ -26,8 +30,8 @@ class Listed:
 class CueList:
     """What a file lists. `nested` is its own tree, if it has one.
 
-    `stemmed` is true where the format holds stems, and None where the terms must tell. With
-    `controls`, a label outside the tree is an effect such as a topic's, and no mistake.
+    `stemmed` is as for `TermParser`. With `controls`, a label outside the tree is an effect
+    such as a topic's, and no mistake.
     """
 
     entries: list[Listed]
@@ -37,6 +41,33 @@ class CueList:
     notes: list[str] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class Phrase:
+    """A phrase of an ideology, with the term that matches it, and its weight if it has one."""
+
+    phrase: str
+    term: str
+    ideology: str
+    weight: float | None = None
+
+
+@dataclass(frozen=True)
+class Dictionary:
+    """A file's phrases in its order, with their tree, and notes on how they were read."""
+
+    tree: Tree
+    phrases: tuple[Phrase, ...]
+    text: TextSettings
+    notes: tuple[str, ...] = ()
+
+    def by_ideology(self) -> dict[str, list[Phrase]]:
+        """The phrases of each ideology that has any."""
+        found: dict[str, list[Phrase]] = {}
+        for phrase in self.phrases:
+            found.setdefault(phrase.ideology, []).append(phrase)
+        return found
+
+
 def some(names: Iterable[str]) -> str:
     """The first few of many, for a message."""
     names = list(dict.fromkeys(names))
@@ -44,54 +75,102 @@ def some(names: Iterable[str]) -> str:
     return ", ".join(names[:_SHOWN]) + more
 
 
-def build(listing: CueList, tree: Tree | None, text: TextSettings) -> tuple[Lexicon, list[str]]:
-    """The lexicon, and notes on it."""
-    entries, notes = listing.entries, list(listing.notes)
-    if not entries:
-        raise InputError("The file lists no cues.")
-    if len(entries) > MAX_CUES and len({entry.term for entry in entries}) > MAX_CUES:
+def noted(sentence: str, names: Iterable[str]) -> list[str]:
+    """A note that ends with the first few of `names`, or no note if there are none."""
+    return [f"{sentence}: {shown}."] if (shown := some(names)) else []
+
+
+def resolve(listing: CueList, tree: Tree | None, text: TextSettings) -> Dictionary:
+    """Place what a file lists in the tree, and give each phrase its term."""
+    if not listing.entries:
+        raise InputError(" ".join(["The file lists no cues.", *listing.notes]))
+    if len({entry.term for entry in listing.entries}) > MAX_CUES:
         raise LimitError(f"The file lists more than {MAX_CUES:,} cues, the limit.")
-    labels = {entry.ideology for entry in entries}
-    if tree is None:
-        tree = (
-            Tree.from_nested(listing.nested) if listing.nested else _tree(labels, listing.controls)
-        )
-    if listing.controls:
-        inside = {label: normalise_label(label) in tree.names[1:] for label in labels}
-        entries = [entry for entry in entries if inside[entry.ideology] and entry.weight]
-        if outside := sorted(label for label in labels if not inside[label]):
-            notes.append(
-                f"Effects that are no ideology of the tree were not read: {some(outside)}."
-            )
-        if not entries:
-            raise InputError(f"None of its effects is in the tree. They are {some(outside)}.")
-    terms = TermParser(text, [entry.term for entry in entries], listing.stemmed)
-    weights: dict[str, dict[str, float]] = {}
-    phrases: dict[str, str] = {}
-    never, repeated = [], []
+    tree, entries, notes = _placed(listing, tree)
+    parser = TermParser(text, [entry.term for entry in entries], listing.stemmed)
+    phrases: dict[tuple[str, str], Phrase] = {}
+    never, repeated, stemmed, stems, lists, merged = [], [], [], [], [], []
     for entry in entries:
         ideology = ideology_in(tree, entry.ideology, entry.place)
-        if not (term := terms.of(entry.term)):
+        if not (term := parser.of(entry.term)):
             never.append(repr(entry.term))
             continue
-        phrases.setdefault(term, " ".join(entry.term.replace("_", " ").split()))
-        weight = LISTED_WEIGHT if entry.weight is None else entry.weight
-        if weights.setdefault(term, {}).setdefault(ideology, weight) != weight:
-            repeated.append(term)
-    if never:
-        notes.append(
-            "Left out, since a cue with no word, or a loose symbol at one end, can never match: "
-            f"{some(never)}."
-        )
-    if repeated:
-        notes.append(
-            f"Listed twice with different weights, of which the first holds: {some(repeated)}."
-        )
-    cues = tuple(Cue(term, phrases[term], weights[term]) for term in weights)
-    if not cues:
+        shown = " ".join(entry.term.replace("_", " ").split())
+        phrase = Phrase(shown, term, ideology, entry.weight)
+        if phrases.setdefault((term, ideology), phrase).weight != entry.weight:
+            repeated.append(shown)
+        if not listing.stemmed:
+            merged.append((entry.term, term, ideology, entry.weight))
+            if not is_as_written(term):
+                stemmed += [entry.term] * bool(re.search(r"(?:^|_)[^[<_]+(?:_|$)", term))
+            elif len(merged) <= _CHECKED_FOR_STEMS and parser.is_only_stem(entry.term):
+                stems.append(entry.term)
+            lists += [repr(entry.term)] * bool(re.search(r"[;|]|,(?!\d|_)", entry.term))
+    if not phrases:
         raise InputError(f"None of its cues can ever match: {some(never)}.")
-    lexicon, changes = without_empty_ideologies(Lexicon(tree, cues, text))
-    return lexicon, notes + changes
+    shared, overlapping = find_conflicts(merged, text)
+    for sentence, names in (
+        (
+            "Left out, since a cue with no word, or a loose symbol at one end, can never match",
+            never,
+        ),
+        ("Listed twice with different weights, of which the first holds", repeated),
+        ("Matched by their stems, and so in other forms too", stemmed),
+        ("Matched as written, though they look like stems. Add * to match longer words", stems),
+        ("Read as one phrase each, and not as a list", lists),
+        ("Cues of more than one ideology, which count for each", shared),
+        (
+            "Cues of different ideologies that match the same words, which go to the first",
+            overlapping,
+        ),
+    ):
+        notes += noted(sentence, names)
+    return Dictionary(tree, tuple(phrases.values()), text, tuple(notes))
+
+
+def build(dictionary: Dictionary) -> tuple[Lexicon, list[str]]:
+    """The lexicon, and notes on it."""
+    weights: dict[str, dict[str, float]] = {}
+    shown: dict[str, str] = {}
+    for phrase in dictionary.phrases:
+        shown.setdefault(phrase.term, phrase.phrase)
+        weight = LISTED_WEIGHT if phrase.weight is None else phrase.weight
+        weights.setdefault(phrase.term, {})[phrase.ideology] = weight
+    cues = tuple(Cue(term, shown[term], weights[term]) for term in weights)
+    lexicon, changes = without_empty_ideologies(Lexicon(dictionary.tree, cues, dictionary.text))
+    return lexicon, [*dictionary.notes, *changes]
+
+
+def _placed(listing: CueList, tree: Tree | None) -> tuple[Tree, list[Listed], list[str]]:
+    """The tree, the entries that belong in it, and notes.
+
+    Of a file with more categories than a tree can hold, the given tree picks some.
+    """
+    entries, notes = listing.entries, list(listing.notes)
+    labels = dict.fromkeys(entry.ideology for entry in entries)
+    picking = listing.controls
+    try:
+        if tree is None:
+            nested = listing.nested
+            tree = Tree.from_nested(nested) if nested else _tree(labels, listing.controls)
+        else:
+            picking |= len(set(map(normalise_label, labels))) >= MAX_IDEOLOGIES
+    except LimitError as error:
+        raise LimitError(
+            f"{error} Give a tree that names the categories to read, from {some(labels)}."
+        ) from None
+    if picking:
+        outside = {label for label in labels if normalise_label(label) not in tree.names[1:]}
+        entries = [e for e in entries if e.ideology not in outside and e.weight != 0]
+        kind = "effects" if listing.controls else "categories"
+        if not entries:
+            raise InputError(
+                f"None of its {kind} is in the tree. They are {some(sorted(outside))}."
+            )
+        notes += noted(
+            f"{kind.title()} that are no ideology of the tree were not read", sorted(outside)
+        )
+    return tree, entries, notes
 
 
 def _tree(labels: Iterable[str], controls: bool) -> Tree:

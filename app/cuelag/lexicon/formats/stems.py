@@ -25,16 +25,19 @@ class TermParser:
     Stemming a stem may change it ("defens" becomes "defen"), so words joined by `_` are stemmed
     only if they are not stems already. Some are both: "environment" is the stem of
     "environmental". Then the rest of the term decides, or else the rest of the file.
+
+    `stemmed` is true where a format holds stems, and false where its `_` usually means a space.
     """
 
     def __init__(self, text: TextSettings, written: Sequence[str], stemmed: bool | None) -> None:
         self._words, self._stemmed = Words(text), stemmed
         self._english = text.language == "en"
         self._known: dict[str, tuple[int, int]] = {}
+        # Only English has a word list, which can tell a lone stem from a word.
         joined = [
             [self._words.fold(part) for part in term.split("_")]
             for term in written
-            if stemmed is None and "_" in term and " " not in term
+            if not stemmed and " " not in term and ("_" in term or self._english)
         ][:_SAMPLE]
         if self._english:
             self._file_vote = sum(map(self._vote, joined))
@@ -44,7 +47,9 @@ class TermParser:
                 1 if self._words.stem(word) == word else -2 for term in joined for word in term
             )
         # Where the phrases are stems, so are the single words.
-        self._all_stems = self._file_vote > 0 and not any(" " in term for term in written)
+        # With no phrase to tell, many must be stems: a rare word such as "meth" can look like one.
+        needed = 1 if any(len(term) > 1 for term in joined) else max(2, len(joined) / 10)
+        self._all_stems = self._file_vote >= needed and not any(" " in term for term in written)
 
     def of(self, written: str) -> str:
         """The term, or "" if no text could match it."""
@@ -55,12 +60,20 @@ class TermParser:
         if not self._stemmed and (" " in written or AS_WRITTEN in written or not joined):
             return term_of(words)
         vote = self._vote([word.word for word in words]) or self._file_vote
+        if self._stemmed is False and vote <= 0:
+            return term_of(words)
         return term_of(words, [self._stem(word, vote, len(words)) for word in words])
+
+    def is_only_stem(self, written: str) -> bool:
+        """Whether this is no English word, but the stem of one, as "immigr" is."""
+        return self._vote([self._words.fold(written)]) > 0
 
     def _stem(self, typed: TypedWord, vote: int, length: int) -> str | None:
         """None for what has no stem of its own, such as a number, and for a word on its own."""
         word = typed.word
         if word.startswith("<") or typed.punctuated or "?" in word:
+            return None
+        if "*" in word and length == 1 and not self._stemmed:
             return None
         if self._stemmed or "*" in word or self._is_stem(word, vote):
             return word

@@ -11,6 +11,7 @@ from cuelag.documents import Document
 from cuelag.errors import InputError
 from cuelag.lexicon.model import Lexicon
 from cuelag.lexicon.report import Point, ReportCard
+from cuelag.lexicon.searching import cue_search
 from cuelag.readers import Source
 from cuelag.services.corpora.corpora import refuse_if_run
 from cuelag.services.jobs.jobs import check_unused
@@ -150,13 +151,14 @@ def list_cues(
 ) -> Listing[CueEntry]:
     """A lexicon's cues. Salience puts first those that are both strong and common."""
     store_if_shipped(site, name)
+    words = search.replace("\0", "").strip()
+    wanted = cue_search(words, load_lexicon(site, name)) if words else None
     with site.database.reading() as session:
         row = named.get(session, LexiconRow, name)
         if ideology:
             tree = lexicons.outline(row).tree
             ideology = tree.names[tree.index(ideology)]
-        words = search.replace("\0", "").strip()
-        found = lexicons.list_cues(session, row, words, ideology, order, window)
+        found = lexicons.list_cues(session, row, wanted, ideology, order, window)
     return found.map(lambda cue: CueEntry.model_validate(cue, from_attributes=True))
 
 
@@ -180,7 +182,7 @@ def save_lexicon(
 def import_lexicon(
     site: Site, name: str, source: Source, tree: str | None = None, language: str | None = None
 ) -> LexiconDetail:
-    """Read a lexicon from a file. Its provenance reports any cues that can never match."""
+    """Read a lexicon from a file. Its provenance reports conflicts, and what was left out."""
     from cuelag.lexicon.formats import read_lexicon
 
     text = TextSettings(language) if language else None

@@ -4,6 +4,7 @@ from fastapi import APIRouter, Request, Response
 
 from cuelag.lexicon.editing import Edit
 from cuelag.lexicon.leanings import Leanings
+from cuelag.lexicon.terms import is_as_written
 from cuelag.services.corpora import corpora
 from cuelag.services.lexicons import contexts, editing, lexicons
 from cuelag.services.site import Site
@@ -23,6 +24,7 @@ def show_cue(request: Request, site: TheSite, name: str, term: str, corpus: str 
         "lexicons/cue.html",
         lexicon=lexicon,
         found=found,
+        as_written=is_as_written(term),
         totals=Leanings(lexicon.tree, lexicon.folded).totals(found.cue.weights),
         corpora=corpora.list_corpora(site).items,
         form=request.query_params,
