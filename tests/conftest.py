@@ -15,6 +15,12 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 
 
+def pytest_itemcollected(item):
+    database = item.callspec.params.get("database_url") if hasattr(item, "callspec") else None
+    if database == "postgresql" or {"postgres", "redis_url", "chromium"} & set(item.fixturenames):
+        item.add_marker("service")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield

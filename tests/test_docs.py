@@ -60,6 +60,7 @@ def run(folder, program, script):
     return done.stdout
 
 
+@pytest.mark.slow
 def test_the_tutorial(folder):
     printed = run(folder, "sh", examples("tutorial.md", "sh"))
     assert re.search(r"John McCain +2008 general +right", printed)

@@ -3,11 +3,10 @@
 import ast
 import sys
 import tomllib
-from importlib.metadata import packages_distributions
+from importlib.metadata import files
 from pathlib import Path
 
 from packaging.requirements import Requirement
-from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[1]
 
@@ -24,11 +23,11 @@ def imported_packages(folder):
 def test_every_package_that_is_imported_is_declared():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     lists = [project["dependencies"], *project["optional-dependencies"].values()]
-    declared = {canonicalize_name(Requirement(line).name) for lines in lists for line in lines}
+    declared = {
+        file.parts[0].split(".")[0]
+        for lines in lists
+        for line in lines
+        for file in files(Requirement(line).name)
+    }
     imported = {name for top in ("app", "worker", "migrations") for name in imported_packages(top)}
-    providers = packages_distributions()
-    assert {
-        name
-        for name in imported - sys.stdlib_module_names - {"cuelag", "cuelag_worker"}
-        if declared.isdisjoint(map(canonicalize_name, providers[name]))
-    } == set()
+    assert imported - declared - sys.stdlib_module_names == {"cuelag", "cuelag_worker"}

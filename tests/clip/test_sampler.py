@@ -86,6 +86,7 @@ def geweke(emissions, full, replicates, spoil=lambda block: block, lengths=(7, 5
     ("emissions", "full", "moving"),
     [("anchored", False, 23), ("anchored", True, 25), ("paper", False, 27)],
 )
+@pytest.mark.slow
 def test_geweke(emissions, full, moving):
     found, largest_z = geweke(emissions, full, 2000 if emissions == "paper" else 6000)
     assert found == moving

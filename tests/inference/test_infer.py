@@ -29,7 +29,9 @@ def test_known_rates_are_recovered_in_order_of_time(run):
     for group, rate in zip(run.groups, (0.95, 0.03, 0.3), strict=True):
         left = share(group, "left")
         assert left.mean == pytest.approx(rate, abs=0.12)
-        assert left.lower <= left.mean <= left.upper
+        # The references of each side take 3% of their phrases from the other's.
+        truth = (rate - 0.03) / 0.94
+        assert left.lower <= truth < left.upper < left.lower + 0.3
         assert left.rhat <= 1.01
         assert left.ess >= 400
 

@@ -16,6 +16,7 @@ import cuelag
 HERE = Path(__file__).parent
 CHAINS = 16
 MODELS = [(e, t) for e in ("anchored", "paper") for t in ("clip", "hmm", "mix", "nores")]
+SLOW = [("paper", "hmm"), ("paper", "mix"), ("paper", "nores")]
 SPEECHES = [
     cuelag.Document(
         "first",
@@ -47,7 +48,10 @@ def agreeing_chains(emissions, transitions, seed=3):
     return same.sum(), CHAINS if platform == pinned["platform"] else 2
 
 
-@pytest.mark.parametrize(("emissions", "transitions"), MODELS)
+@pytest.mark.parametrize(
+    ("emissions", "transitions"),
+    [pytest.param(*model, marks=[pytest.mark.slow] if model in SLOW else []) for model in MODELS],
+)
 def test_a_seed_gives_the_recorded_draws(emissions, transitions):
     agreeing, required = agreeing_chains(emissions, transitions)
     assert agreeing >= required

@@ -113,7 +113,10 @@ def assert_red_is_on_the_right(rows):
     assert means["right"] > 4 * means["left"]
 
 
-@pytest.fixture(scope="module", params=["home", "backup", "backup on PostgreSQL"])
+@pytest.fixture(
+    scope="module",
+    params=["home", "backup", pytest.param("backup on PostgreSQL", marks=pytest.mark.slow)],
+)
 def stored(request, tmp_path_factory):
     """A client of a server on the released database, with the released token."""
     home = tmp_path_factory.mktemp("released")

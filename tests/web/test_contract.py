@@ -44,6 +44,7 @@ def study(stocked, monkeypatch):
     return TestClient(create_app(stocked), "http://localhost", headers=headers), real
 
 
+@pytest.mark.slow
 def test_schemathesis_finds_no_server_error(study):
     client, real = study
     schema = schemathesis.openapi.from_dict(client.app.openapi())

@@ -120,8 +120,10 @@ def test_scoring_reads_a_new_text_and_changes_nothing(owner):
     text = texts.speech(np.random.default_rng(5), {"left": 1.0})
     score = owner.post(f"{RUN}/score", json={"text": text}).json()
     left = next(s for s in score["shares"] if (s["ideology"], s["scope"]) == ("left", "subtree"))
-    assert 0.8 < left["mean"] <= left["upper"]
+    assert left["mean"] > 0.8
+    assert 0.5 < left["lower"] < left["upper"]
     assert all(text[s["start"] : s["end"]] == s["phrase"] for s in score["path"]["items"])
+    assert len(score["path"]["items"]) == sum(map(text.count, texts.PHRASES["left"]))
     assert owner.get(f"{RUN}/proportions").json() == before
     assert owner.get("/api/v1/corpora/talks").json()["document_count"] == len(TALKS)
     for text, cause in (

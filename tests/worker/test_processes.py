@@ -15,6 +15,8 @@ from cuelag.services.site import Site
 from cuelag.store.tables import BundleRow, JobInputRow, JobRow, RunRow
 from support import servers, steps, team
 
+pytestmark = pytest.mark.slow
+
 # Three chains never count as converged, so this lasts for some ten rounds.
 LONG = {"chains": 3, "max_sweeps": 5000}
 ENDLESS = {"chains": 3, "max_sweeps": 1_000_000}
