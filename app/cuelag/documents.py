@@ -1,6 +1,6 @@
 """A text with what is known about it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from cuelag.errors import InputError
@@ -23,6 +23,26 @@ class Document:
 def normalise_column(name: str) -> str:
     """One spelling for " Speaker " and "SPEAKER"."""
     return " ".join(name.split()).lower()
+
+
+def speaker_of(metadata: Mapping[str, str]) -> str:
+    """Whose words a document holds, or "" if that is unknown."""
+    return metadata.get("speaker") or metadata.get("author") or ""
+
+
+def spelling_key(value: str) -> str:
+    """What values that differ only in case or spacing have in common."""
+    return "".join(value.casefold().split())
+
+
+def split_pair(pair: str, columns: Collection[str]) -> tuple[str, str]:
+    """The column and the value of `column=value`. One of `columns` may itself hold a `=`."""
+    splits = [
+        (normalise_column(pair[:at]), pair[at + 1 :]) for at, c in enumerate(pair) if c == "="
+    ]
+    if not splits:
+        raise InputError(f"Write a column and its value like speaker=Lincoln, not {pair!r}.")
+    return next((split for split in reversed(splits) if split[0] in columns), splits[0])
 
 
 def column_values(documents: Sequence[Document], column: str) -> list[str]:

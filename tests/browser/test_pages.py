@@ -24,6 +24,7 @@ PAGES = [
     *(f"{RUN}/score", "/runs/relearned/moved-cues", "/lexicons", "/lexicons/tour"),
     *("/lexicons/tour/charts", "/lexicons/tour/cue?term=tax_relief", "/lexicons/tour/edit"),
     *("/lexicons/tour/changes?against=list", "/tree", "/corpora", "/corpora/tour?search=tax"),
+    *(f"/corpora/tour/{part}" for part in ("edit", "columns", "epochs", "history")),
     *("/corpora/tour/documents/0", "/hypotheses", "/hypotheses/tour", "/jobs", "/jobs/1"),
     *("/upload", "/learn", "/import-lexicon", "/infer", "/runs/missing"),
 ]

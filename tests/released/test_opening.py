@@ -158,6 +158,14 @@ def test_the_other_pages_show_what_was_stored(stored):
         assert words.lower() in words_of(get(stored, path)).lower(), path
 
 
+def test_an_edit_that_was_stored_can_be_undone(stored):
+    history = "/api/v1/corpora/talks/history"
+    (edit,) = get(stored, history).json()["items"]
+    planned = stored.post(f"{history}/{edit['id']}/undo?preview=true").raise_for_status().json()
+    documents = ANSWERS["api"]["corpora/talks/documents"]["items"]
+    assert planned["changed"] == sum(document["revision"] > 1 for document in documents) > 0
+
+
 def test_the_password_and_the_link_open_what_they_did(stored):
     with httpx.Client(base_url=stored.base_url, follow_redirects=True, timeout=120) as visitor:
         assert visitor.get("/api/v1/runs/anchored").status_code == 401

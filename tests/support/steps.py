@@ -1,7 +1,7 @@
 """A user's steps, through the services."""
 
 from cuelag.readers import ImportSettings, Source
-from cuelag.services.corpora import imports
+from cuelag.services.corpora import corpora, imports
 from cuelag.services.jobs.execution import execute
 from cuelag.services.jobs.jobs import get_job
 from cuelag.services.lexicons import lexicons
@@ -39,3 +39,8 @@ def start_run(site, name="first", **settings):
 def make_run(site, name="first", **settings):
     job = finish(site, start_run(site, name, **settings))
     assert job.state == "succeeded", job.error
+
+
+def column(site, name, corpus="talks"):
+    """Each document's value, or None where it has no such column."""
+    return [d.metadata.get(name) for d in corpora.list_documents(site, corpus).items]

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import lxml.html
 import pytest
 
 from cuelag import Tree
@@ -75,3 +76,24 @@ def test_a_corrected_text_is_a_new_revision_that_old_runs_do_not_see(client, sto
     assert " ".join(original.split()[:2]) in page
     assert "APPLAUSE" not in page
     assert "empty" in client.patch(address, json={"text": " "}).json()["detail"]
+
+
+def test_a_confirmation_holds_only_for_the_changes_that_were_shown(client, stocked):
+    form = {"where": "speaker=Blue", "column": "epoch", "value": ""}
+    page = lxml.html.fromstring(client.post("/corpora/talks/edit", data=form).text)
+    form["confirmed"] = page.xpath("//button[@name='confirmed']/@value")[0]
+    more = {"values": {"speaker": "Blue"}, "where": ["epoch=general"]}
+    assert client.patch("/api/v1/corpora/talks/documents", json=more).json()["changed"] == 6
+    assert "has changed since" in client.post("/corpora/talks/edit", data=form).text
+    assert all(steps.column(stocked, "epoch"))
+
+
+@pytest.mark.parametrize("page", ["/corpora/talks", "/lexicons/words"])
+def test_what_a_run_uses_offers_no_deletion_but_names_the_run(client, stocked, page):
+    assert f'action="{page}/delete"' in client.get(page).text
+    steps.make_run(stocked)
+    shown = client.get(page).text
+    assert f'action="{page}/delete"' not in shown
+    assert 'delete the runs that use it: <a href="/runs/first">' in shown
+    refused = client.post(f"{page}/delete", headers={"Referer": f"http://localhost:8000{page}"})
+    assert f'<a href="http://localhost:8000{page}">Go back</a>' in refused.text

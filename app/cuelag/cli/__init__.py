@@ -12,14 +12,24 @@ from cuelag.errors import CuelagError
 def build_parser() -> argparse.ArgumentParser:
     """Every command and its options."""
     from cuelag import __version__
-    from cuelag.cli import corpora, exports, lexicons, operations, runs, servers, stored, users
+    from cuelag.cli import (
+        corpora,
+        edits,
+        exports,
+        lexicons,
+        operations,
+        runs,
+        servers,
+        stored,
+        users,
+    )
 
     parser = argparse.ArgumentParser(
         prog="cuelag", description="Measure which ideologies a political speech draws on."
     )
     parser.add_argument("--version", action="version", version=f"cuelag {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (servers, corpora, lexicons, runs, exports, stored, users, operations):
+    for module in (servers, corpora, edits, lexicons, runs, exports, stored, users, operations):
         module.declare(commands)
     return parser
 

@@ -2,7 +2,6 @@
 
 from argparse import ArgumentParser
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from cuelag.cli.arguments import (
     Commands,
@@ -14,11 +13,8 @@ from cuelag.cli.arguments import (
     open_site,
 )
 from cuelag.cli.output import carry_out, show, show_json, show_table, warn
-from cuelag.errors import CuelagError, InputError
+from cuelag.errors import CuelagError
 from cuelag.readers import REFUSED, ImportSettings, preview, sources_at
-
-if TYPE_CHECKING:
-    from cuelag.services.corpora.editing import Edited
 
 
 def declare(commands: Commands) -> None:
@@ -32,11 +28,6 @@ def declare(commands: Commands) -> None:
     )
     add_settings(parser, ImportSettings)
     add_filter(command(commands, "documents", list_documents, "corpus"))
-    add_filter(parser := command(commands, "edit", edit, "corpus"))
-    parser.add_argument("values", metavar="COLUMN=VALUE", nargs="+", help="The new values.")
-    rule = command(commands, "epochs", epochs, "corpus").add_mutually_exclusive_group(required=True)
-    rule.add_argument("--by", choices=["year", "quarter", "month"], help="A period.")
-    rule.add_argument("--ranges", metavar="FILE", help="A sheet of speaker, epoch, start and end.")
 
 
 def add_filter(parser: ArgumentParser) -> None:
@@ -100,26 +91,3 @@ def list_documents(given: Given) -> None:
     items = corpora.list_documents(site, given.corpus, wanted).items
     rows = ([d.id, d.word_count, *(d.metadata.get(c, "")[:40] for c in columns)] for d in items)
     show(given.json, {"items": items}, ["id", "words", *columns], rows)
-
-
-def edit(given: Given) -> None:
-    """Set metadata on the chosen documents, or on all."""
-    from cuelag.services.corpora import corpora, editing
-
-    if not all("=" in pair for pair in given.values):
-        raise InputError("Write each new value as COLUMN=VALUE.")
-    values = dict(pair.split("=", 1) for pair in given.values)
-    wanted = corpora.Filter(given.search, tuple(given.where))
-    _show_edit(given, editing.set_metadata(open_site(), given.corpus, wanted, values))
-
-
-def epochs(given: Given) -> None:
-    """Fill the epoch column from the documents' dates."""
-    from cuelag.services.corpora import editing
-
-    ranges = one_file(given.ranges) if given.ranges else None
-    _show_edit(given, editing.set_epochs(open_site(), given.corpus, given.by, ranges))
-
-
-def _show_edit(given: Given, edited: "Edited") -> None:
-    show(given.json, edited, ["chosen", "changed", "left empty"], [list(vars(edited).values())])

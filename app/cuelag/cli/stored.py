@@ -39,9 +39,12 @@ def list_stored(given: Given) -> None:
 
 
 def delete(given: Given) -> None:
-    """Delete something that is stored, unless a run uses it."""
+    """Delete something that is stored, unless a run uses it. A run keeps its copy of a document."""
     if given.kind == "document":
-        _service("corpus", "delete_document")(open_site(), given.corpus, given.name)
+        from cuelag.cli.edits import show_edit
+        from cuelag.services.corpora.editing import remove_document
+
+        show_edit(given, remove_document(open_site(), given.corpus, given.name))
     elif given.kind == "job":
         _service("job", "delete_job")(open_site(), int(given.name) if given.name.isdecimal() else 0)
     else:

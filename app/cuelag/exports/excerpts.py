@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
+from cuelag.text.searching import search_pattern
+
 Span = tuple[int, int]
 
 CONTEXT = 130
@@ -52,5 +54,5 @@ def excerpt(
 
 def first_hit(text: str, search: str) -> Excerpt | None:
     """Where a search first occurs in a text, if it does."""
-    found = search.strip() and re.search(re.escape(search.strip()), text, re.IGNORECASE)
+    found = search.strip() and re.search(search_pattern(search), text)
     return excerpt(text, [found.span()], context=CONTEXT // 2) if found else None

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import combinations
 from typing import Literal, get_args
 
-from cuelag.documents import normalise_column
+from cuelag.documents import normalise_column, speaker_of
 from cuelag.errors import InputError
 from cuelag.readers.dates import DateOrder, Dates, days_of, iso_date
 from cuelag.readers.options import ImportSettings, Limits
@@ -57,6 +57,45 @@ def _key(name: str) -> str:
     return clean_value(name).casefold()
 
 
+@dataclass(frozen=True)
+class EpochRule:
+    """How documents get their epochs: by the first of `ranges` that holds, or else by `period`."""
+
+    period: Period | None = None
+    ranges: tuple[EpochRange, ...] = ()
+
+    def with_ranges(self, ranges: Sequence[EpochRange]) -> "EpochRule":
+        """The rule with these ranges first, in place of any for the same speaker and epoch."""
+        given = {(_key(each.speaker), _key(each.epoch)) for each in ranges}
+        kept = [each for each in self.ranges if (_key(each.speaker), _key(each.epoch)) not in given]
+        return EpochRule(self.period, (*ranges, *kept))
+
+    def epoch(self, metadata: Mapping[str, str]) -> str:
+        """A document's epoch, or "" if the rule does not cover it."""
+        try:
+            day = iso_date(metadata.get("date") or metadata.get("year", ""))
+        except InputError:
+            return ""
+        ranged = day and _range(day, speaker_of(metadata), self.ranges)
+        return ranged or (_period(day, self.period) if day and self.period else "")
+
+    def carried_over(self, metadata: Mapping[str, str], other: "EpochRule") -> str:
+        """A document's epoch under another rule. One that this rule did not give it stays."""
+        held = metadata.get("epoch", "")
+        return other.epoch(metadata) if held and held == self.epoch(metadata) else held
+
+    def followed(self, before: Mapping[str, str], after: Mapping[str, str]) -> dict[str, str]:
+        """Changed metadata, with the epoch of their new speaker or date.
+
+        An epoch that the change itself sets stays, and so does that of a speaker with no ranges.
+        """
+        held, old, new = before.get("epoch", ""), self.epoch(before), self.epoch(after)
+        covered = self.period or any(each.holds_for(speaker_of(after)) for each in self.ranges)
+        changed = old != new and after.get("epoch", "") == held
+        follows = changed and (new or (covered and held == old))
+        return {**after, "epoch": new} if follows else dict(after)
+
+
 def check_ranges(ranges: Sequence[EpochRange]) -> None:
     """Refuse ranges that would put one document in two epochs."""
     if not ranges:
@@ -94,9 +133,8 @@ def epochs_of(
     epochs = []
     for row in rows:
         day = dates.read(column, row.get(column, ""))
-        speaker = row.get("speaker") or row.get("author") or ""
         epochs.append(
-            day and (_period(day, by) if isinstance(by, str) else _range(day, speaker, by))
+            day and (_period(day, by) if isinstance(by, str) else _range(day, speaker_of(row), by))
         )
     return epochs
 

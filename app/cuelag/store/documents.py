@@ -1,14 +1,15 @@
 """Documents and their revisions."""
 
 import hashlib
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import delete, exists, insert, or_, select, update
+from sqlalchemy import delete, exists, func, insert, or_, select, update
 from sqlalchemy.orm import Session, aliased
 
 from cuelag.documents import Document
 from cuelag.store import Query
+from cuelag.store.matching import Member, holds
 from cuelag.store.paging import Listing, Window, listing
 from cuelag.store.tables import CorpusRow, DocumentRow, ReferenceRow, TextRow
 
@@ -40,6 +41,12 @@ def find(session: Session, corpus_id: int, key: str | int) -> DocumentRow | None
     return session.scalar(current(corpus_id).where(column == key)) if can_exist(key) else None
 
 
+def revision_of(session: Session, row: DocumentRow, revision_id: int) -> DocumentRow | None:
+    """The revision with this id, if it is of the same document as `row`."""
+    same = select(DocumentRow).filter_by(corpus_id=row.corpus_id, position=row.position)
+    return session.scalar(same.filter_by(id=revision_id)) if can_exist(revision_id) else None
+
+
 def can_exist(key: str | int) -> bool:
     """PostgreSQL refuses even to look for a larger number, or for a NUL."""
     return abs(key) < 2**31 if isinstance(key, int) else "\0" not in key
@@ -58,12 +65,17 @@ def matching(corpus_id: int, words: str, values: Sequence[tuple[str, str]]) -> Q
     query = current(corpus_id)
     if words:
         text = select(TextRow.id).where(TextRow.id == DocumentRow.text_id).correlate(DocumentRow)
-        found = text.where(TextRow.body.icontains(words, autoescape=True)).exists()
-        query = query.where(or_(DocumentRow.key.icontains(words, autoescape=True), found))
+        found = text.where(holds(TextRow.body, words)).exists()
+        query = query.where(or_(holds(DocumentRow.key, words), found))
     for column, value in values:
-        cell = DocumentRow.key if column == "id" else DocumentRow.fields[column].as_string()
-        query = query.where(cell == value if value else or_(cell.is_(None), cell == ""))
+        cell = DocumentRow.key if column == "id" else Member(DocumentRow.fields, column)
+        query = query.where(func.coalesce(cell, "") == value)
     return query
+
+
+def count(session: Session, query: Query) -> int:
+    """How many revisions a query finds."""
+    return session.scalars(query.order_by(None).with_only_columns(func.count())).one()
 
 
 def references(lexicon_id: int) -> Query:
@@ -152,39 +164,21 @@ def mark_without_texts(session: Session, job_id: int) -> None:
     session.execute(staged.values(is_current=False, digest=NO_TEXT))
 
 
-def revise(session: Session, items: Sequence[tuple[DocumentRow, Any, Any]]) -> None:
-    """Follow each (revision, metadata, left-out spans) with a new revision of the same text."""
-    if not items:
-        return
-    session.execute(
-        update(DocumentRow), [{"id": row.id, "is_current": False} for row, _, _ in items]
-    )
-    kept = ("corpus_id", "key", "position", "text_id", "digest", "word_count")
-    rows = [
-        {name: getattr(row, name) for name in kept}
-        | {"revision": row.revision + 1, "fields": fields, "left_out": left_out}
-        for row, fields, left_out in items
-    ]
-    session.execute(insert(DocumentRow), rows)
+def staged_over(
+    session: Session, job_id: int, corpus: CorpusRow
+) -> list[tuple[DocumentRow, DocumentRow | None]]:
+    """Each revision that a job has staged, with the current one that it will replace, if any."""
+    held = aliased(DocumentRow)
+    same = (held.corpus_id == corpus.id) & (held.key == DocumentRow.key) & (held.is_current == True)  # noqa: E712
+    query = select(DocumentRow, held).outerjoin(held, same).where(DocumentRow.job_id == job_id)
+    return [(row, old) for row, old in session.execute(query)]
 
 
-def reveal(session: Session, job_id: int, corpus: CorpusRow) -> None:
-    """Make a job's documents the current revisions in `corpus`."""
-    staged = aliased(DocumentRow)
-    replaced = DocumentRow.key.in_(select(staged.key).where(staged.job_id == job_id))
-    options = {"synchronize_session": False}
-    retiring = update(DocumentRow).where(DocumentRow.corpus_id == corpus.id, replaced)
-    session.execute(retiring.values(is_current=False), execution_options=options)
-    showing = update(DocumentRow).filter_by(job_id=job_id).values(corpus_id=corpus.id, job_id=None)
-    session.execute(showing, execution_options=options)
-    recount(session, corpus)
-
-
-def remove(session: Session, corpus: CorpusRow, key: str) -> None:
-    """Delete a document with all its revisions."""
-    session.execute(delete(DocumentRow).filter_by(corpus_id=corpus.id, key=key))
-    discard_unused_texts(session)
-    recount(session, corpus)
+def add_text(session: Session, text: str) -> dict[str, Any]:
+    """Store a text, and return the columns of a revision that has it."""
+    session.add(row := TextRow(body=text))
+    session.flush()
+    return {"text_id": row.id, "digest": digest_of(text), "word_count": len(text.split())}
 
 
 def discard_unused_texts(session: Session) -> None:
@@ -192,13 +186,20 @@ def discard_unused_texts(session: Session) -> None:
     session.execute(delete(TextRow).where(~exists().where(DocumentRow.text_id == TextRow.id)))
 
 
+def metadata(session: Session, corpus: CorpusRow) -> Iterator[dict[str, str]]:
+    """The metadata of each current revision."""
+    return iter(session.scalars(current(corpus.id, DocumentRow.fields)))
+
+
 def recount(session: Session, corpus: CorpusRow) -> None:
     """Bring a corpus's counts and columns up to date."""
     columns: dict[str, None] = {}
     documents = words = 0
-    for fields, count in session.execute(
+    for fields, length in session.execute(
         current(corpus.id, DocumentRow.fields, DocumentRow.word_count)
     ):
         columns |= {name: None for name, value in fields.items() if value}
-        documents, words = documents + 1, words + count
+        documents, words = documents + 1, words + length
     corpus.document_count, corpus.word_count, corpus.columns = documents, words, list(columns)
+    last = select(func.max(DocumentRow.position) + 1).filter_by(corpus_id=corpus.id)
+    corpus.next_position = max(corpus.next_position, session.scalar(last) or 0)

@@ -15,6 +15,7 @@ from cuelag.lexicon.searching import CueSearch
 from cuelag.settings import LearnSettings, TextSettings
 from cuelag.store.database import Writing, batches
 from cuelag.store.documents import can_exist
+from cuelag.store.matching import ByCodePoint, holds
 from cuelag.store.paging import Listing, Window, listing
 from cuelag.store.tables import ComparisonRow, CueRow, LexiconRow, ReferenceRow
 from cuelag.tree import Tree
@@ -124,15 +125,15 @@ def list_cues(
         parts = "_" + func.rtrim(func.ltrim(CueRow.term, "["), "]", type_=String) + "_"
         query = query.where(
             or_(
-                CueRow.phrase.icontains(search.letters, autoescape=True),
-                CueRow.term.icontains(search.folded, autoescape=True),
+                holds(CueRow.phrase, search.letters),
+                holds(CueRow.term, search.folded),
                 parts.contains(f"_{search.stems}_", autoescape=True),
                 CueRow.term.in_(search.terms),
             )
         )
     if ideology:
         query = query.filter_by(ideology=ideology)
-    first = CueRow.phrase if order == "phrase" else getattr(CueRow, order).desc()
+    first = ByCodePoint(CueRow.phrase) if order == "phrase" else getattr(CueRow, order).desc()
     query = query.order_by(first, CueRow.position.desc())
     return listing(session, query, window, lambda found: found[0])
 

@@ -127,15 +127,11 @@ def newest(
     return listing(session, query, window, lambda found: (found[0], found[1], found[2]))
 
 
-def names_using(
-    session: Session, used: CorpusRow | LexiconRow, document: str | None = None
-) -> Sequence[Any]:
-    """The names of a few runs that use a lexicon, a corpus, or the corpus's document of this id."""
+def names_using(session: Session, used: CorpusRow | LexiconRow) -> Sequence[Any]:
+    """The names of a few runs that use a lexicon or a corpus."""
     column = RunRow.corpus_id if isinstance(used, CorpusRow) else RunRow.lexicon_id
     query = select(RunRow.name).where(column == used.id)
-    if document is not None:
-        query = query.join(SpeechRow).filter_by(key=document)
-    return session.scalars(query.distinct().limit(5)).all()
+    return session.scalars(query.order_by(RunRow.id).limit(5)).all()
 
 
 def list_groups(

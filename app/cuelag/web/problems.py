@@ -26,6 +26,7 @@ _STATUS = {
     WrongPasswordError: 403,
     ThrottledError: 429,
 }
+_TITLES = {404: "Not found", 409: "Nothing was changed", 422: "That cannot be done"}
 _UNSTORABLE = "The request holds something that cannot be stored: {}."
 
 log = logging.getLogger(__name__)
@@ -42,7 +43,7 @@ class Problem(BaseModel):
 
 def status_of(error: CuelagError) -> int:
     """The HTTP status of one of our errors."""
-    return _STATUS.get(type(error), 422)
+    return next((status for kind, status in _STATUS.items() if isinstance(error, kind)), 422)
 
 
 def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
@@ -99,7 +100,16 @@ def respond(request: Request, error: Exception) -> Response:
         here = quote(path) + (f"?{query}" if query else "")
         return go_to("login", next=here if request.method == "GET" and here != "/" else None)
     detail = detail.encode(errors="replace").decode()
-    return render(request, "error.html", status, title=HTTPStatus(status).phrase, detail=detail)
+    title = _TITLES.get(status) or HTTPStatus(status).phrase
+    return render(
+        request, "error.html", status, title=title, detail=detail, back=_referrer(request)
+    )
+
+
+def _referrer(request: Request) -> str:
+    """The page of this site that a request came from, or ""."""
+    address = request.headers.get("referer", "")
+    return address if address.startswith(str(request.base_url)) else ""
 
 
 def install(app: FastAPI) -> None:

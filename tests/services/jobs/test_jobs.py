@@ -6,7 +6,7 @@ from sqlalchemy.exc import OperationalError
 
 from cuelag import Document
 from cuelag.errors import ConflictError, InputError
-from cuelag.services.corpora import corpora
+from cuelag.services.corpora import corpora, editing
 from cuelag.services.jobs import jobs
 from cuelag.services.jobs.execution import execute, hand_back
 from cuelag.services.jobs.lease import Lease, LeaseLostError
@@ -107,14 +107,13 @@ def test_mistakes_are_refused_before_a_job_starts(stocked):
 def test_everything_can_be_deleted_but_not_under_a_run(stocked):
     steps.make_run(stocked)
     for delete in (
-        lambda: corpora.delete_document(stocked, "talks", 0),
         lambda: corpora.delete_corpus(stocked, "talks"),
         lambda: lexicons.delete_lexicon(stocked, "words"),
     ):
         with pytest.raises(ConflictError, match="run 'first'"):
             delete()
     runs.delete_run(stocked, "first")
-    corpora.delete_document(stocked, "talks", 0)
+    editing.remove_document(stocked, "talks", 0)
     assert corpora.get_corpus(stocked, "talks").document_count == 17
     corpora.delete_corpus(stocked, "talks")
     lexicons.delete_lexicon(stocked, "words")

@@ -1,18 +1,18 @@
 """Corpora, and the documents in them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from pydantic import BaseModel
 
-from cuelag.documents import normalise_column
-from cuelag.errors import ConflictError, InputError, NotFoundError
-from cuelag.services.jobs.jobs import check_unused
+from cuelag.documents import normalise_column, split_pair
+from cuelag.errors import InputError, NotFoundError
+from cuelag.readers.sources import clean_value
 from cuelag.services.names import check_free
 from cuelag.services.paging import EVERYTHING, Listing, Window, moment
 from cuelag.services.site import Site
-from cuelag.store import Query, Session, documents, named, runs
+from cuelag.services.uses import Uses, check_unused, uses_of
+from cuelag.store import Query, Session, documents, named
 from cuelag.store.tables import CorpusRow, DocumentRow
 from cuelag.text.languages import check_language
 
@@ -29,7 +29,10 @@ class Corpus(BaseModel):
 
 
 class StoredDocument(BaseModel):
-    """A document. `left_out` holds the character spans that count as neither cues nor lags."""
+    """A document. `left_out` holds the character spans that count as neither cues nor lags.
+
+    An edit that gives the `revision_id` that it started from never overwrites a newer edit.
+    """
 
     id: str
     text: str
@@ -37,6 +40,7 @@ class StoredDocument(BaseModel):
     left_out: list[tuple[int, int]]
     word_count: int
     revision: int
+    revision_id: int
     position: int
 
 
@@ -46,6 +50,12 @@ class Filter:
 
     search: str = ""
     where: tuple[str, ...] = ()
+
+    @property
+    def description(self) -> str:
+        """Which documents it chooses, in words."""
+        conditions = [*self.where, *([f"the words “{self.search}”"] if self.search.strip() else [])]
+        return f"the documents with {' and '.join(conditions)}" if conditions else "all documents"
 
 
 def _view(row: CorpusRow) -> Corpus:
@@ -58,7 +68,7 @@ def document_view(row: DocumentRow, text: str) -> StoredDocument:
     numbers = {
         name: getattr(row, name) for name in ("left_out", "word_count", "revision", "position")
     }
-    return StoredDocument(id=row.key, text=text, metadata=row.fields, **numbers)
+    return StoredDocument(id=row.key, text=text, metadata=row.fields, revision_id=row.id, **numbers)
 
 
 def create_corpus(site: Site, name: str, language: str = "en") -> Corpus:
@@ -85,18 +95,15 @@ def list_corpora(site: Site, window: Window = EVERYTHING) -> Listing[Corpus]:
 def delete_corpus(site: Site, name: str) -> None:
     """Delete a corpus and its documents. Lexicons that were learned from it stay."""
     with site.database.writing() as session:
-        row = named.get(session, CorpusRow, name)
-        check_unused(session, "corpus_id", row.id)
-        refuse_if_run(runs.names_using(session, row), f"corpus {name!r}")
+        check_unused(session, row := named.get(session, CorpusRow, name))
         named.remove(session, row)
         documents.discard_unused_texts(session)
 
 
-def refuse_if_run(names: Sequence[str], what: str) -> None:
-    """Refuse to delete `what` if any runs use it. `names` are some of those runs."""
-    if names:
-        listed = ", ".join(map(repr, names))
-        raise ConflictError(f"The {what} is used by the run {listed}. Delete that first.")
+def uses_of_corpus(site: Site, name: str) -> Uses:
+    """What keeps a corpus from being deleted."""
+    with site.database.reading() as session:
+        return uses_of(session, named.get(session, CorpusRow, name))
 
 
 def check_columns(corpus: CorpusRow, *columns: str | None) -> None:
@@ -117,11 +124,10 @@ def chosen(corpus: CorpusRow, wanted: Filter) -> Query:
         raise InputError("A search cannot hold a NUL character.")
     values = []
     for pair in wanted.where:
-        column, equals, value = pair.partition("=")
-        if not equals:
-            raise InputError(f"A filter must look like speaker=Lincoln, not {pair!r}.")
-        check_columns(corpus, column := normalise_column(column) or "?")
-        values.append((column, value.strip()))
+        column, value = split_pair(pair, corpus.columns)
+        check_columns(corpus, column or "?")
+        # An id is kept as it was given, and every other value with single spaces.
+        values.append((column, value.strip() if column == "id" else clean_value(value)))
     return documents.matching(corpus.id, wanted.search.strip(), values)
 
 
@@ -134,10 +140,18 @@ def list_documents(
         return documents.listed(session, query, window).map(lambda pair: document_view(*pair))
 
 
+def count_documents(site: Site, corpus: str, wanted: Filter) -> int:
+    """How many documents pass a filter."""
+    with site.database.reading() as session:
+        return documents.count(session, chosen(named.get(session, CorpusRow, corpus), wanted))
+
+
 def document_row(session: Session, corpus: CorpusRow, key: str | int) -> DocumentRow:
     """The current revision with this id or, given a number, at this position."""
     if not (row := documents.find(session, corpus.id, key)):
-        raise NotFoundError(f"The corpus {corpus.name!r} has no document {key!r}.")
+        was_there = isinstance(key, int) and 0 <= key < corpus.next_position
+        hint = " It was removed: see the corpus's history." if was_there else ""
+        raise NotFoundError(f"The corpus {corpus.name!r} has no document {key!r}.{hint}")
     return row
 
 
@@ -146,13 +160,3 @@ def get_document(site: Site, corpus: str, key: str | int) -> StoredDocument:
     with site.database.reading() as session:
         row = document_row(session, named.get(session, CorpusRow, corpus), key)
         return document_view(row, documents.text_of(session, row))
-
-
-def delete_document(site: Site, corpus: str, key: str | int) -> None:
-    """Delete a document, with all its revisions."""
-    with site.database.writing() as session:
-        owner = named.get(session, CorpusRow, corpus)
-        key = document_row(session, owner, key).key
-        check_unused(session, "corpus_id", owner.id)
-        refuse_if_run(runs.names_using(session, owner, key), f"document {key!r}")
-        documents.remove(session, owner, key)

@@ -1,101 +1,117 @@
-"""Editing documents. An edit makes a new revision, so runs keep what they read."""
+"""Editing and removing documents. An edit makes a new revision, so runs keep what they read."""
 
-from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
-from pydantic import BaseModel
-
-from cuelag.documents import normalise_column
-from cuelag.errors import InputError, LimitError
-from cuelag.readers import Source, normalise_value
-from cuelag.readers.epochs import Period, epochs_of, read_ranges
+from cuelag.documents import normalise_column, speaker_of
+from cuelag.errors import ConflictError, InputError, LimitError
+from cuelag.readers import normalise_value
 from cuelag.readers.sources import clean_text, clean_value
 from cuelag.services.corpora.corpora import Filter, chosen, document_row
+from cuelag.services.corpora.revising import Edited, Editor, Metadata, differences, editor_of
 from cuelag.services.site import Site
-from cuelag.store import Session, documents, named
-from cuelag.store.tables import CorpusRow, DocumentRow, TextRow
+from cuelag.store import documents
+from cuelag.store.edits import Revision
+from cuelag.store.tables import DocumentRow
 from cuelag.text.transcripts import Transcript
 
-Metadata = Mapping[str, str]
+
+def column_name(typed: str) -> str:
+    """A metadata column's name, as it is stored."""
+    if (name := normalise_column(clean_value(typed))) in ("", "id", "text"):
+        raise InputError(f"A metadata column cannot be called {name!r}.")
+    return name
 
 
-class Edited(BaseModel):
-    """How many documents were chosen, how many changed, and how many got an empty value."""
-
-    chosen: int
-    changed: int
-    left_empty: int
+def _tidied(values: Metadata) -> dict[str, str]:
+    return {column_name(column): normalise_value(column, value) for column, value in values.items()}
 
 
-def set_metadata(site: Site, corpus: str, wanted: Filter, values: Metadata) -> Edited:
+def _described(values: Metadata) -> str:
+    parts = (f"set {k} to “{v}”" if v else f"clear {k}" for k, v in values.items())
+    sentence = ", ".join(parts)
+    return sentence[:1].upper() + sentence[1:]
+
+
+def set_metadata(
+    site: Site, corpus: str, wanted: Filter, values: Metadata, preview: bool = False
+) -> Edited:
     """Give the chosen documents these values. An empty value clears a column."""
-    tidy = {normalise_column(clean_value(k)): normalise_value(k, v) for k, v in values.items()}
-    if not tidy:
+    if not (tidy := _tidied(values)):
         raise InputError("Give at least one column and its value.")
-    if reserved := {"", "id", "text"} & set(tidy):
-        raise InputError(f"A metadata column cannot be called {reserved.pop()!r}.")
-    return _edit(site, corpus, wanted, lambda rows: [tidy] * len(rows))
+    with editor_of(site, corpus, preview) as editor:
+        if not (rows := editor.session.scalars(chosen(editor.corpus, wanted)).all()):
+            raise InputError("No document matches, so nothing was changed.")
+        return editor.finish(
+            f"{_described(tidy)} in {wanted.description}",
+            editor.with_metadata((row, row.fields | tidy) for row in rows),
+            chosen=len(rows),
+            left_empty=0 if any(tidy.values()) else len(rows),
+        )
 
 
-def set_epochs(site: Site, corpus: str, by: Period | None, ranges: Source | str | None) -> Edited:
-    """Fill the `epoch` column from the dates: by a period, or by a table of ranges."""
-    if (by is None) == (ranges is None):
-        raise InputError("Give either a period (year, quarter or month) or date ranges.")
-    rule = by or read_ranges(ranges or "")
-    return _edit(site, corpus, Filter(), lambda rows: [{"epoch": e} for e in epochs_of(rows, rule)])
+def edit_document(
+    site: Site, corpus: str, key: str | int, values: Metadata, seen: int | None = None
+) -> Edited:
+    """Set one document's metadata.
+
+    `seen` is the id of the revision that its editor saw. Values that they left as they saw them
+    are not set, so newer edits stay.
+    """
+    with editor_of(site, corpus) as editor:
+        row = document_row(editor.session, editor.corpus, key)
+        shown = _revision_seen(editor, row, seen).fields
+        tidy = _tidied({k: v for k, v in values.items() if v != shown.get(k, "")})
+        for column, _, newer in differences(shown, row.fields):
+            if tidy.get(column, newer) != newer:
+                raise StaleError(f"Its {column} has become “{newer}”", tidy)
+        revisions = editor.with_metadata([(row, row.fields | tidy)])
+        return editor.finish(f"{_described(tidy)} in “{row.key}”", revisions, chosen=1)
 
 
-def set_text(site: Site, corpus: str, key: str | int, text: str) -> Edited:
+def set_text(site: Site, corpus: str, key: str | int, text: str, seen: int | None = None) -> Edited:
     """Correct a document's text. Other speakers' turns and stage directions are found anew."""
     if not (text := clean_text(text)).strip():
-        raise InputError("The text is empty. To take the document out, delete it.")
+        raise InputError("The text is empty. To take the document out, remove it.")
     if len(text.encode()) > (limit := site.config.max_document_bytes):
         raise LimitError(f"The text is past the limit (max_document_bytes) of {limit:,} bytes.")
-    with site.database.writing() as session:
-        owner = named.get(session, CorpusRow, corpus)
-        session.refresh(owner, with_for_update=True)
-        row = document_row(session, owner, key)
-        if changed := (digest := documents.digest_of(text)) != row.digest:
-            left_out = Transcript(text, _speaker(row.fields)).left_out()
-            documents.revise(session, [(row, row.fields, left_out)])
-            session.add(body := TextRow(body=text))
-            session.flush()
-            new = document_row(session, owner, row.key)
-            new.text_id, new.digest, new.word_count = body.id, digest, len(text.split())
-            documents.recount(session, owner)
-    return Edited(chosen=1, changed=int(changed), left_empty=0)
+    with editor_of(site, corpus) as editor:
+        row = document_row(editor.session, editor.corpus, key)
+        shown, revisions = _revision_seen(editor, row, seen), []
+        if documents.digest_of(text) not in (row.digest, shown.digest):
+            if shown.digest != row.digest:
+                raise StaleError("Its text has changed", {})
+            revisions = [Revision(row, _text_changes(editor, row, text))]
+        return editor.finish(f"Correct the text of “{row.key}”", revisions, chosen=1)
 
 
-def _speaker(fields: Metadata) -> str:
-    return fields.get("speaker") or fields.get("author") or ""
+def _text_changes(editor: Editor, row: DocumentRow, text: str) -> dict[str, Any]:
+    left_out = Transcript(text, speaker_of(row.fields)).left_out()
+    return documents.add_text(editor.session, text) | {"left_out": left_out}
 
 
-def _edit(
-    site: Site, name: str, wanted: Filter, change: Callable[[list[Metadata]], Sequence[Metadata]]
-) -> Edited:
-    with site.database.writing() as session:
-        corpus = named.get(session, CorpusRow, name)
-        session.refresh(corpus, with_for_update=True)
-        rows = session.scalars(chosen(corpus, wanted)).all()
-        if not rows:
-            raise InputError("No document matches, so nothing was changed.")
-        changes = change([row.fields for row in rows])
-        revised = [
-            (row, fields, _left_out(session, row, fields))
-            for row, values in zip(rows, changes, strict=True)
-            if any(row.fields.get(column, "") != value for column, value in values.items())
-            for fields in [{**row.fields, **values}]
-        ]
-        documents.revise(session, revised)
-        documents.recount(session, corpus)
-    empty = sum(not any(values.values()) for values in changes)
-    return Edited(chosen=len(rows), changed=len(revised), left_empty=empty)
+def remove_document(site: Site, corpus: str, key: str | int, seen: int | None = None) -> Edited:
+    """Take a document out of its corpus. Runs keep their copy, and so does the history."""
+    with editor_of(site, corpus) as editor:
+        row = document_row(editor.session, editor.corpus, key)
+        _revision_seen(editor, row, seen)
+        return editor.finish(f"Remove “{row.key}”", [Revision(row, None)])
 
 
-def _left_out(session: Session, row: DocumentRow, fields: Metadata) -> Sequence[Sequence[int]]:
-    """Whose turns count follows the speaker, unless the import was told otherwise."""
-    old, new = _speaker(row.fields), _speaker(fields)
-    if old == new or not row.left_out:
-        return row.left_out
-    text = documents.text_of(session, row)
-    by_default = list(map(list, Transcript(text, old).left_out())) == row.left_out
-    return Transcript(text, new).left_out() if by_default else row.left_out
+class StaleError(ConflictError):
+    """An edit of something that another edit changed after it was shown.
+
+    `values` are the metadata that it would have set.
+    """
+
+    def __init__(self, change: str, values: Metadata) -> None:
+        self.values = values
+        super().__init__(
+            f"{change} since you opened this document, so nothing was saved. Look at it as it is "
+            "now, and save again to put yours in its place."
+        )
+
+
+def _revision_seen(editor: Editor, row: DocumentRow, seen: int | None) -> DocumentRow:
+    if not (found := row if seen is None else documents.revision_of(editor.session, row, seen)):
+        raise ConflictError("That form was for another document, so nothing was changed.")
+    return found

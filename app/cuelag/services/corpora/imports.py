@@ -11,6 +11,7 @@ from cuelag.documents import Document
 from cuelag.errors import InputError
 from cuelag.progress import portion
 from cuelag.readers import REFUSED, Entry, ImportSettings, Source, Status
+from cuelag.services.corpora.epochs import give_epochs
 from cuelag.services.corpora.uploads import add_files, discard_upload
 from cuelag.services.jobs.jobs import Job, job_row, submit
 from cuelag.services.jobs.lease import Lease
@@ -18,7 +19,7 @@ from cuelag.services.names import check_name
 from cuelag.services.paging import EVERYTHING, Listing, Window
 from cuelag.services.requests import parse
 from cuelag.services.site import Site
-from cuelag.store import Session, documents, import_reports, named, uploads
+from cuelag.store import Session, documents, edits, import_reports, named, uploads
 from cuelag.store.database import batches
 from cuelag.store.tables import CorpusRow, DocumentRow, ImportEntryRow
 from cuelag.text.languages import check_language
@@ -85,12 +86,11 @@ class _Ledger:
 
     replacing: bool
     held: dict[str, DocumentRow]
+    next_position: int
     key_of_text: dict[str, str] = field(init=False)
-    next_position: int = field(init=False)
 
     def __post_init__(self) -> None:
         self.key_of_text = {row.digest: key for key, row in self.held.items()}
-        self.next_position = max((row.position for row in self.held.values()), default=-1) + 1
 
     def place(self, entry: Entry) -> tuple[Entry, tuple[Document, int, int] | None]:
         """The entry to report and, if it is to be stored, its position and revision."""
@@ -137,7 +137,9 @@ def import_job(lease: Lease) -> None:
     with site.database.reading() as session:
         corpus = named.find(session, CorpusRow, lease.target)
         rows = session.scalars(documents.current(corpus.id)) if corpus else ()
-        ledger = _Ledger(settings.replace, {row.key: row for row in rows})
+        ledger = _Ledger(
+            settings.replace, {row.key: row for row in rows}, corpus.next_position if corpus else 0
+        )
     entries = readers.read(
         files, settings, sheet, site.config.limits, portion(lease.progress, 0, 0.97)
     )
@@ -162,7 +164,8 @@ def import_job(lease: Lease) -> None:
         session.add(corpus := corpus or CorpusRow(name=lease.target, language=language))
         session.flush()
         session.refresh(corpus, with_for_update=True)  # An edit of its metadata goes first.
-        documents.reveal(session, lease.id, corpus)
+        give_epochs(session, corpus, lease.id)
+        edits.reveal(session, lease.id, corpus, f"Import, by job {lease.id}")
         uploads.remove(session, asked["upload"])
 
 

@@ -113,15 +113,6 @@ def delete_job(site: Site, job_id: int) -> None:
             uploads.remove(session, upload)
 
 
-def check_unused(session: Session, key: Literal["corpus_id", "lexicon_id"], row_id: int) -> None:
-    """Refuse to delete what a job is still using."""
-    for row in jobs.active(session):
-        if row.parameters.get(key) == row_id:
-            raise ConflictError(
-                f"Job {row.id} ({row.kind} {row.target!r}) uses it. Cancel that first."
-            )
-
-
 def sweep(site: Site) -> list[int]:
     """Recover the jobs of dead workers. Returns the ids of the queued jobs to publish."""
     with site.database.reading() as session:

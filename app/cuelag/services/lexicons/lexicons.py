@@ -13,15 +13,14 @@ from cuelag.lexicon.model import Lexicon
 from cuelag.lexicon.report import Point, ReportCard
 from cuelag.lexicon.searching import cue_search
 from cuelag.readers import Source
-from cuelag.services.corpora.corpora import refuse_if_run
-from cuelag.services.jobs.jobs import check_unused
 from cuelag.services.lexicons.shipped import SHIPPED, store_if_shipped
 from cuelag.services.names import check_free
 from cuelag.services.paging import EVERYTHING, Listing, Window, moment
 from cuelag.services.requests import choose_tree
 from cuelag.services.site import Site
+from cuelag.services.uses import Uses, check_unused, uses_of
 from cuelag.settings import LearnSettings, TextSettings
-from cuelag.store import lexicons, named, runs
+from cuelag.store import lexicons, named
 from cuelag.store.database import within
 from cuelag.store.tables import LexiconRow
 from cuelag.tree import Tree
@@ -201,10 +200,14 @@ def export_lexicon(site: Site, name: str) -> Iterator[str]:
 def delete_lexicon(site: Site, name: str) -> None:
     """Delete a lexicon that no run uses."""
     with site.database.writing() as session:
-        row = named.get(session, LexiconRow, name)
-        check_unused(session, "lexicon_id", row.id)
-        refuse_if_run(runs.names_using(session, row), f"lexicon {name!r}")
+        check_unused(session, row := named.get(session, LexiconRow, name))
         named.remove(session, row)
+
+
+def uses_of_lexicon(site: Site, name: str) -> Uses:
+    """What keeps a lexicon from being deleted."""
+    with site.database.reading() as session:
+        return uses_of(session, named.get(session, LexiconRow, name))
 
 
 def only_one(texts: Sequence[Document]) -> Document:

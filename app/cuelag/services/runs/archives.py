@@ -13,7 +13,7 @@ from cuelag.services.names import check_free
 from cuelag.services.runs.exports import StoredRun
 from cuelag.services.runs.runs import RunDetail, get_run
 from cuelag.services.site import Site
-from cuelag.store import documents, lexicons, runs, speeches
+from cuelag.store import documents, edits, lexicons, runs, speeches
 from cuelag.store.database import within
 from cuelag.store.tables import CorpusRow, LexiconRow, RunRow
 
@@ -51,7 +51,7 @@ def import_archive(site: Site, source: Source, name: str | None = None) -> RunDe
         ids = documents.staged_ids(session, _NO_JOB)
         if not archive.has_texts:
             documents.mark_without_texts(session, _NO_JOB)
-        documents.reveal(session, _NO_JOB, corpus)
+        edits.reveal(session, _NO_JOB, corpus, "Import an archive")
         about: dict[str, Any] = {"name": name, "provenance": archive.provenance}
         lexicon_id = lexicons.stage(within(session), archive.lexicon, **about)
         uses = {"name": name, "corpus_id": corpus.id, "lexicon_id": lexicon_id}

@@ -14,7 +14,10 @@ from cuelag.store.tables.base import LASTING_IDS, Base, Blob, Created, Key, Posi
 
 
 class CorpusRow(Base):
-    """A named set of documents. The counts and `columns` describe its current revisions."""
+    """A named set of documents. The counts and `columns` describe its current revisions.
+
+    `next_position` only rises, so that a document's address is never another's.
+    """
 
     __tablename__ = "corpora"
     __table_args__ = LASTING_IDS
@@ -24,6 +27,22 @@ class CorpusRow(Base):
     document_count: Mapped[int] = mapped_column(default=0)
     word_count: Mapped[int] = mapped_column(BigInteger, default=0)
     columns: Mapped[list[Any]] = mapped_column(default=list)
+    created_at: Mapped[Created]
+    epoch_rule: Mapped[dict[str, Any] | None]
+    next_position: Mapped[int] = mapped_column(server_default="0")
+
+
+class EditRow(Base):
+    """A line of a corpus's history. If it changed the rule for epochs, it has the old and new."""
+
+    __tablename__ = "edits"
+    __table_args__ = LASTING_IDS
+    id: Mapped[Key]
+    corpus_id: Mapped[int] = part_of("corpora.id", index=True)
+    summary: Mapped[str]
+    document_count: Mapped[int]
+    epoch_rules: Mapped[list[Any] | None]
+    undoes: Mapped[int | None]
     created_at: Mapped[Created]
 
 
@@ -36,7 +55,10 @@ class TextRow(Base):
 
 
 class DocumentRow(Base):
-    """One revision of a document. `key` is its identity, and `position` its place in the corpus."""
+    """One revision of a document. `key` is its identity, and `position` its place in the corpus.
+
+    `made_by` and `retired_by` are the ids of edits.
+    """
 
     __tablename__ = "documents"
     __table_args__ = (
@@ -63,6 +85,8 @@ class DocumentRow(Base):
     word_count: Mapped[int]
     fields: Mapped[dict[str, Any]]
     left_out: Mapped[list[Any]]
+    made_by: Mapped[int | None] = mapped_column(index=True)
+    retired_by: Mapped[int | None] = mapped_column(index=True)
 
 
 class LexiconRow(Base):

@@ -64,6 +64,9 @@ _LISTED = {
     Rank.EDITOR: (
         "GET /upload",
         "GET /uploads/{}",
+        "GET /corpora/{}/edit",
+        "GET /corpora/{}/columns",
+        "GET /corpora/{}/epochs",
         "GET /learn",
         "GET /import-lexicon",
         "GET /import-archive",

@@ -5,6 +5,7 @@ from fastapi import APIRouter
 from cuelag.web.api import (
     accounts,
     corpora,
+    edits,
     exports,
     groups,
     imports,
@@ -24,6 +25,7 @@ router = APIRouter(
 )
 for part in (
     corpora,
+    edits,
     imports,
     exports,
     lexicons,

@@ -2,13 +2,11 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, Query
+from fastapi import APIRouter, Query
 from pydantic import BaseModel
 
-from cuelag.readers.epochs import Period
-from cuelag.services.corpora import corpora, editing
+from cuelag.services.corpora import corpora
 from cuelag.services.corpora.corpora import Corpus, Filter, StoredDocument
-from cuelag.services.corpora.editing import Edited
 from cuelag.web.api.paging import Page, Paging
 from cuelag.web.common import TheSite
 
@@ -62,42 +60,3 @@ def list_documents(
 def get_document(site: TheSite, name: str, id: str) -> StoredDocument:
     """A document."""
     return corpora.get_document(site, name, id)
-
-
-@router.delete("/{name}/documents/{id:path}", status_code=204)
-def delete_document(site: TheSite, name: str, id: str) -> None:
-    """Delete a document that no run uses."""
-    corpora.delete_document(site, name, id)
-
-
-@router.patch("/{name}/documents/{id:path}")
-def edit_text(site: TheSite, name: str, id: str, text: Annotated[str, Body(embed=True)]) -> Edited:
-    """Correct a document's text. Finished runs keep the revision that they read."""
-    return editing.set_text(site, name, id, text)
-
-
-class Edit(BaseModel, extra="forbid"):
-    """New values for the documents that pass the filters, each `column=value`."""
-
-    values: dict[str, str]
-    where: tuple[str, ...] = ()
-    search: str = ""
-
-
-class Epochs(BaseModel, extra="forbid"):
-    """A period, or CSV text with the columns speaker, epoch, start and end."""
-
-    by: Period | None = None
-    ranges: str | None = None
-
-
-@router.patch("/{name}/documents")
-def edit_documents(site: TheSite, name: str, body: Edit) -> Edited:
-    """Set metadata on one document (`"where": ["id=..."]`) or many."""
-    return editing.set_metadata(site, name, Filter(body.search, body.where), body.values)
-
-
-@router.post("/{name}/epochs")
-def set_epochs(site: TheSite, name: str, body: Epochs) -> Edited:
-    """Fill the `epoch` column from the documents' dates."""
-    return editing.set_epochs(site, name, body.by, body.ranges)

@@ -101,6 +101,7 @@ def show(
     return render(
         request,
         "lexicons/lexicon.html",
+        uses=lexicons.uses_of_lexicon(site, name),
         lexicon=lexicons.get_lexicon(site, name),
         cues=lexicons.list_cues(site, name, search, ideology, order, window),
         form=request.query_params,
