@@ -14,6 +14,7 @@ from cuelag.errors import InputError, LimitError
 from cuelag.lexicon.formats.listings import CueList, Listed
 from cuelag.lexicon.formats.tables import number, word_list
 from cuelag.lexicon.model import MAX_CUES
+from cuelag.readers.sources import clean_value
 from cuelag.tree import ROOT, normalise_label
 
 Path = tuple[str, ...]
@@ -98,7 +99,7 @@ def yoshikoder(text: str) -> CueList:
 def _keyed(top: object, name: str) -> CueList:
     """From mappings and lists. Below the top, a mapping to numbers gives terms their weights."""
     if isinstance(top, list) and all(isinstance(item, str) for item in top):
-        terms = [(f"Item {at}", item.translate(_SHOW)) for at, item in enumerate(top, 1)]
+        terms = [(f"Item {at}", _shown(item)) for at, item in enumerate(top, 1)]
         return word_list(terms, name)
     labels = list(map(_text, top.values())) if isinstance(top, dict) else []
     if all(labels) and len(set(labels)) < len(labels):
@@ -115,7 +116,7 @@ def _keyed(top: object, name: str) -> CueList:
                 if weighed:
                     add(key, path, below)
                 else:
-                    paths.append((*path, normalise_label(key.translate(_SHOW))))
+                    paths.append((*path, normalise_label(_shown(key))))
                     add(below, paths[-1])
         elif isinstance(value, list):
             for item in value:
@@ -123,16 +124,18 @@ def _keyed(top: object, name: str) -> CueList:
                     raise InputError("A list holds a list that has no key.")
                 add(item, path)
         elif value and not path:
-            shown = str(value).translate(_SHOW)[:40]
+            shown = _shown(value)[:40]
             raise InputError(f"{shown!r} is under no key. Keys name the ideologies.")
         elif value:
             place = f"Under {path[-1]}"
-            entries.append(
-                (path, Listed(str(value).translate(_SHOW), "", place, number(weight, place)))
-            )
+            entries.append((path, Listed(_shown(value), "", place, number(weight, place))))
 
     add(top, ())
     return nested_list(paths, entries)
+
+
+def _shown(value: object) -> str:
+    return clean_value(str(value).translate(_SHOW))
 
 
 def _text(value: object) -> str:

@@ -115,8 +115,8 @@ def _unlabelled(table: Table, name: str) -> CueList:
         entries = _side_by_side(places, columns)
     if entries is None:
         raise InputError(
-            "A table needs the columns term and ideology, or a column of terms for each ideology. "
-            f"{table.listing()}"
+            "A table needs the columns term and ideology, or a column of terms for each ideology "
+            f"and no other. {table.listing()}"
         )
     return CueList(entries, notes=noted("Each column was read as an ideology", columns))
 
@@ -127,7 +127,7 @@ def _grid(
     """A row for each term and a column for each ideology, with ticks or weights in the cells."""
     values = {cell.lower() for cells in columns.values() for cell in cells} - {""}
     ticked = values <= _TICKS.keys()
-    if not ticked and (len(columns) < 2 or not all(map(_is_number, values))):
+    if not ticked and (len(columns) < 2 or sum(map(_is_number, values)) <= len(values) / 2):
         return None
     entries = []
     for row, (term, place) in enumerate(zip(terms, places, strict=True)):
