@@ -17,6 +17,7 @@ LEADING_SIGNS, TRAILING_SIGNS = "#@§", "%‰+"
 INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
 _APOSTROPHES = "'’‘ʼ`´"
 _FOLD = str.maketrans(dict.fromkeys(_APOSTROPHES, "'") | dict.fromkeys(INVISIBLE, ""))
+_AROUND = '.,;:?!"“”()[]'
 _SIGNS = frozenset(LEADING_SIGNS + TRAILING_SIGNS)
 _TRAILING = regex.compile(rf"\G[{TRAILING_SIGNS}]")
 
@@ -90,9 +91,10 @@ class Words:
         if chunk.isascii() and chunk.isalpha():
             word = self._lower(chunk)
             return [(word, word, 0, len(chunk), False)], False
-        if chunk.isascii() and chunk[-1] in ".,;:?!" and chunk[:-1].isalpha():
-            word = self._lower(chunk[:-1])
-            return [(word, word, 0, len(chunk) - 1, False)], True
+        if (inner := chunk.strip(_AROUND)).isascii() and inner.isalpha():
+            word, start = self._lower(inner), chunk.index(inner)
+            end = start + len(inner)
+            return [(word, word, start, end, start > 0)], end < len(chunk)
         words, broken = [], False
         signed = not _SIGNS.isdisjoint(chunk)
         for piece in self._pieces.finditer(chunk):
