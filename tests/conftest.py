@@ -17,8 +17,10 @@ settings.load_profile("quick")
 
 def pytest_itemcollected(item):
     database = item.callspec.params.get("database_url") if hasattr(item, "callspec") else None
-    if database == "postgresql" or {"postgres", "redis_url", "chromium"} & set(item.fixturenames):
+    if database == "postgresql" or {"postgres", "redis_url"} & set(item.fixturenames):
         item.add_marker("service")
+    if "chromium" in item.fixturenames:
+        item.add_marker("slow")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -61,8 +63,11 @@ def redis_url():
 @pytest.fixture(params=["sqlite", "postgresql"])
 def database_url(request, tmp_path):
     if request.param == "sqlite":
-        return f"sqlite:///{tmp_path}/test.sqlite"
-    return request.getfixturevalue("postgres").new_database()
+        yield f"sqlite:///{tmp_path}/test.sqlite"
+    else:
+        cluster = request.getfixturevalue("postgres")
+        yield (url := cluster.new_database())
+        cluster.drop_database(url)
 
 
 @pytest.fixture

@@ -1,4 +1,3 @@
-import pytest
 from playwright.sync_api import expect
 
 from cuelag.services.config import Config
@@ -6,7 +5,6 @@ from cuelag.services.corpora import corpora
 from cuelag.services.site import Site
 
 
-@pytest.mark.slow
 def test_two_thousand_files_with_a_sheet(page, home, tmp_path):
     (folder := tmp_path / "talks").mkdir()
     for number in range(2000):

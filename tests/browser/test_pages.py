@@ -48,7 +48,6 @@ def tour(address, home, learned):
     site.database.engine.dispose()
 
 
-@pytest.mark.slow
 def test_every_page_is_accessible_and_fits_a_phone(page):
     axe, faults = Axe(), []
     page.set_viewport_size({"width": 360, "height": 740})
@@ -135,7 +134,6 @@ def test_a_pasted_text_is_scored(page):
     expect(page.locator("#cue")).to_contain_text("is cue 1 of")
 
 
-@pytest.mark.slow
 def test_a_speech_of_50000_words_stays_smooth(page, tour):
     text = texts.speech(np.random.default_rng(3), {"left": 0.5, "right": 0.5}, 7800)
     assert len(text.split()) > 50_000

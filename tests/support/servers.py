@@ -120,10 +120,19 @@ class Postgres:
 
     def new_database(self):
         name = f"test_{time.time_ns()}"
-        server = f"postgresql://cuelag@127.0.0.1:{self.port}"
-        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
-        return f"{server}/{name}"
+        self._execute(f"CREATE DATABASE {name}")
+        return self._url(name)
+
+    def drop_database(self, url):
+        """Hundreds of files each are slow to delete once they have reached the disk."""
+        self._execute(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
+
+    def _url(self, name):
+        return f"postgresql://cuelag@127.0.0.1:{self.port}/{name}"
+
+    def _execute(self, statement):
+        with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
+            connection.execute(statement)
 
     def close(self):
         self.control("stop")
