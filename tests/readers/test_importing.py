@@ -157,7 +157,6 @@ def test_a_debate_is_split_and_only_its_speaker_keeps_the_party(desk):
     assert [
         (d.id, d.metadata.get("party"), d.metadata["date"], desk.words(d)) for d in documents
     ] == [
-        ("d.txt/moderator", None, "2008", "begin"),
         ("d.txt/ann-lee", "R", "2008", "cut taxes | no"),
         ("d.txt/ray", None, "2008", "protect health care"),
     ]
@@ -165,7 +164,7 @@ def test_a_debate_is_split_and_only_its_speaker_keeps_the_party(desk):
 
 def test_a_split_debate_joins_a_sheet_of_speakers(desk):
     entries = desk.entries({"d.txt": DEBATE}, "speaker,party\nLee,R\nRay,D", turns="split")
-    assert [entry.document.metadata.get("party") for entry in entries[:3]] == [None, "R", "D"]
+    assert [entry.document.metadata.get("party") for entry in entries[:2]] == ["R", "D"]
 
 
 def test_two_thousand_files_with_a_sheet_report_progress(desk):

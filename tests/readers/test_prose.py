@@ -120,6 +120,20 @@ def test_docx_with_a_table_and_tracked_changes(desk):
     assert desk.words(desk.document("a.docx", saved(document))) == WORDS
 
 
+def test_docx_with_a_text_box_moved_words_and_a_footnote(desk):
+    box = "<w:txbxContent><w:p><w:r><w:t>Boxed.</w:t></w:r></w:p></w:txbxContent>"
+    body = (
+        f'<w:document {W} xmlns:mc="mc"><w:body><w:p><w:r><w:t>Cut the fer</w:t></w:r>'
+        f"<w:r><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></w:r>"
+        "<w:moveFrom><w:r><w:t>moved</w:t></w:r></w:moveFrom><w:r><w:instrText>PAGE</w:instrText>"
+        "<w:t>ry</w:t><w:tab/><w:t>fare.</w:t><w:footnoteReference/></w:r></w:p></w:body></w:document>"
+    )
+    link = '<R><L Type="http://x/officeDocument" Target="/word/document2.xml"/></R>'
+    (entry,) = desk.entries({"a.docx": desk.zip({"word/document2.xml": body, "_rels/.rels": link})})
+    assert entry.document.text == "Boxed.\n\nCut the ferry fare."
+    assert "footnotes" in entry.reason
+
+
 def test_damaged_and_encrypted_office_files(desk):
     document = docx.Document()
     document.add_paragraph(CLEAN)
@@ -174,6 +188,82 @@ def test_pdf_in_two_columns_over_two_pages(desk):
         for n, ls in enumerate((lines[:6], lines[6:]), 1)
     ]
     assert desk.words(desk.document("a.pdf", pdf(*pages))) == WORDS
+
+
+def drawn(*pages):
+    """Each page is a list of (size, x, y, text)."""
+    canvas = Canvas(data := io.BytesIO(), pagesize=(600, 800))
+    for lines in pages:
+        for size, x, y, text in lines:
+            canvas.setFont("Helvetica", size)
+            canvas.drawString(x, y, text)
+        canvas.showPage()
+    canvas.save()
+    return data.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("language", "first", "second", "joined"),
+    [
+        ("de", "Der Zug, die Kosten und die Zug-", "kosten im Mai.", "Zugkosten"),
+        ("en", "Der Zug, die Kosten und die Zug-", "kosten im Mai.", "Zugkosten"),
+        ("de", "Wir bauen Bus-", "und Bahnlinien.", "Bus- und"),
+        ("de", "Wir bauen den Nord-", "Ostsee-Kanal aus.", "Nord-Ostsee"),
+        ("de", "Das gilt EU-", "weit für alle.", "EU-weit"),
+        ("nl", "Wij steunen land-", "en tuinbouw.", "land- en"),
+        ("fr", "Il peut être là, peut-", "être demain.", "peut-être"),
+        ("en", "We study the pre-", "and post-war years.", "pre- and"),
+        ("en", "We mend the mot-", "or of the boat.", "motor"),
+    ],
+)
+def test_pdf_hyphens(desk, language, first, second, joined):
+    content = drawn([(10, 50, 700, first), (10, 50, 688, second)])
+    assert joined in desk.document("a.pdf", content, language=language).text
+
+
+@pytest.mark.parametrize(
+    ("size", "insert"), [(22, "A new quay"), (7, "1 see the annex"), (10, "A NEW QUAY")]
+)
+@pytest.mark.parametrize(("end", "start"), [("mend the har-", "bour"), ("mend the", "harbour")])
+def test_a_pull_quote_follows_the_paragraph_that_it_interrupts(desk, size, insert, end, start):
+    content = drawn(
+        [(10, 50, 700, "We will cut the fare, and then we"), (10, 50, 688, f"will {end}")],
+        [(size, 50, 700, insert), (10, 50, 600, f"{start} wall.")],
+    )
+    paragraphs = desk.document("a.pdf", content).text.split("\n\n")
+    assert [" ".join(paragraph.split()) for paragraph in paragraphs] == [
+        "We will cut the fare, and then we will mend the harbour wall.",
+        insert,
+    ]
+
+
+@pytest.mark.parametrize("shift", [0, 0.3, 1.5])
+def test_a_heading_that_is_printed_over_itself_counts_once(desk, shift):
+    heading = [(16, 50, 700, "Cheaper ferries"), (16, 50, 682, "for everyone.")]
+    copies = [(s, x + n * shift, y - n * shift, t) for n in range(3) for s, x, y, t in heading]
+    text = desk.document("a.pdf", drawn([*copies, (10, 50, 600, "We mean it.")])).text
+    assert text == "Cheaper ferries\nfor everyone.\n\nWe mean it."
+
+
+def test_pdf_columns_under_a_title_and_labels_in_the_margin(desk):
+    def column(x, name):
+        ys = (700, 688, 660, 648)
+        return [(10, x, y, f"This is line {n} of the {name} column.") for n, y in enumerate(ys)]
+
+    title = (10, 100, 730, "A title that runs across the whole of both of the columns below it.")
+    lines = sorted([title, *column(50, "left"), *column(320, "right")], key=lambda x: -x[2])
+    text = desk.document("a.pdf", drawn(lines)).text
+    assert text.split("\n\n")[0] == title[3]
+    assert [word for word in text.split() if word in ("left", "right")] == ["left"] * 4 + [
+        "right"
+    ] * 4
+    said = [("LEE:", "Cut it."), ("RAY:", "Never."), ("LEE:", "Now.")]
+    turns = [
+        (10, x, 700 - 12 * n, t)
+        for n, turn in enumerate(said)
+        for x, t in zip((50, 150), turn, strict=True)
+    ]
+    assert desk.words(desk.document("Lee.pdf", drawn(turns), pattern="{speaker}")) == "cut it | now"
 
 
 def test_pdfs_that_cannot_be_read(desk):
@@ -250,6 +340,7 @@ def test_voices_in_captions_are_turns(desk):
 
 def test_unknown_formats(desk):
     assert "format .mp3 is unknown" in desk.refusal("a.mp3", b"ID3\0\0")
+    assert "Export it as CSV" in desk.refusal("a.xml", "<speech>Yes.</speech>")
     assert "Save it as .docx" in desk.refusal("a.doc", b"\xd0\xcf\x11\xe0")
     assert "format is unknown" in desk.refusal("a.txt", bytes(range(256)) * 4)
     assert "damaged" in desk.refusal("a.srt", "These are no captions.")

@@ -16,13 +16,13 @@ from typing import BinaryIO, cast
 from cuelag.errors import InputError, LimitError
 from cuelag.progress import Progress, silent
 from cuelag.readers.entries import Entry, Status
+from cuelag.readers.inflation import UNPACKED_SIZE
 from cuelag.readers.options import Limits
 from cuelag.readers.sources import Source, clean_text, opened
 
 _CLUTTER = re.compile(
     r"(?:^|/)(?:__MACOSX/|\.(?!\.*/)|~\$|(?:Thumbs\.db|desktop\.ini|Icon\n)$)", re.IGNORECASE
 )
-_ZIPPED_FORMATS = frozenset({".docx", ".xlsx", ".xlsm", ".ods"})
 _MAX_DEPTH = 4
 _BLOCK = 1 << 22
 
@@ -95,8 +95,10 @@ class Files:
                 yield from self._walk(self._gunzip(member), depth + 1)
             else:
                 self._count(member, files=1)
-                if suffix in _ZIPPED_FORMATS and not self._surveyed:
-                    self._count(member, unpacked=_unpacked_size(member.source))
+                if suffix in UNPACKED_SIZE and not self._surveyed:
+                    with opened_at_random(member.source) as stream:
+                        room = self._limits.max_unpacked_bytes - self._unpacked
+                        self._count(member, unpacked=UNPACKED_SIZE[suffix](stream, room))
                 yield member
         except LimitError:
             raise
@@ -173,13 +175,6 @@ def opened_at_random(source: Source) -> Iterator[BinaryIO]:
             shutil.copyfileobj(stream, copy)
             copy.seek(0)
             yield cast(BinaryIO, copy)
-
-
-def _unpacked_size(source: Source) -> int:
-    """What a docx or a workbook unpacks to. If it is damaged, its own reader says so."""
-    with suppress(InputError), opened_at_random(source) as stream, zipfile.ZipFile(stream) as parts:
-        return sum(info.file_size for info in parts.infolist())
-    return 0
 
 
 def _open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> BinaryIO:

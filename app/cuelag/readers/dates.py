@@ -18,6 +18,8 @@ _TIME = r"(?:(?:T|,? )\d{1,2}:\d\d.*)?"
 _GAP = r"(?:[-/_ \u2010-\u2015]|\. ?)"
 _YEAR_FIRST = re.compile(rf"(\d{{4}})(?:{_GAP}(\d\d?)(?:{_GAP}(\d\d?)\.?{_TIME})?)?")
 _YEAR_LAST = re.compile(rf"(\d\d?){_GAP}(\d\d?){_GAP}(\d{{4}}|\d\d){_TIME}")
+# 201709, or 2017m9 as Stata writes it.
+_YEAR_AND_MONTH = re.compile(r"(1[7-9]\d\d|20\d\d)(?:[mM]|(?=\d\d$))(0?[1-9]|1[0-2])")
 _LANGUAGES = ["en", "fr", "de", "es", "it", "pt", "nl", "sv", "da", "nb", "fi", "pl", "cs", "ru"]
 
 
@@ -25,6 +27,7 @@ class AmbiguousDateError(InputError):
     """A date whose day and month could be either way round. The message asks which."""
 
 
+@lru_cache(maxsize=1000)
 def is_date_column(column: str) -> bool:
     """Whether a normalised column name is that of dates, such as `date` or `speech_date`."""
     return bool(_DATE_COLUMN.search(column)) and not column.endswith(" as written")
@@ -36,6 +39,7 @@ def normalise_value(column: str, value: str, date_order: DateOrder = "auto") -> 
     return iso_date(value, date_order) if is_date_column(column.strip().lower()) else value
 
 
+@lru_cache(maxsize=50_000)
 def iso_date(value: str, order: DateOrder = "auto") -> str:
     """2008-06-03, 2008-06 or 2008; or "" for a missing value. `order` only breaks a tie."""
     if value.lower() in _MISSING:
@@ -67,6 +71,8 @@ def _parts(value: str, order: DateOrder) -> tuple[int, ...]:
     value = re.sub(r"^(\d{4,})\.0$", r"\1", value)
     if found := _YEAR_FIRST.fullmatch(value) or re.fullmatch(r"(\d{4})(\d\d)(\d\d)", value):
         return tuple(int(part) for part in found.groups() if part)
+    if (found := _YEAR_AND_MONTH.fullmatch(value)) and int(found[1]) <= date.today().year + 1:
+        return int(found[1]), int(found[2])
     if found := re.fullmatch(rf"(\d\d?){_GAP}(\d{{4}})", value):
         return int(found[2]), int(found[1])
     if found := _YEAR_LAST.fullmatch(value):
@@ -82,6 +88,10 @@ def _parts(value: str, order: DateOrder) -> tuple[int, ...]:
         return (date(1899, 12, 30) + timedelta(int(float(value)))).timetuple()[:3]
     if re.fullmatch(r"-?\d{12,13}", value):  # pandas writes milliseconds to JSON.
         return (date(1970, 1, 1) + timedelta(milliseconds=int(value))).timetuple()[:3]
+    if re.fullmatch(r"1\d{9}", value):  # Unix counts seconds.
+        return (date(1970, 1, 1) + timedelta(seconds=int(value))).timetuple()[:3]
+    if found := re.fullmatch(r"(\d\d?)([^\W\d]{3})(\d{4})", value):  # Stata's 03jun2008.
+        value = " ".join(found.groups())
     if found := re.fullmatch(r"(\d\d?)-([^\W\d]+)-(\d\d)", value):
         value = f"{found[1]} {found[2]} {_year(found[3])}"
     if parts := _in_words(value):
@@ -95,7 +105,6 @@ def _year(digits: str) -> int:
     return int(digits) if len(digits) == 4 else now - (now - int(digits)) % 100
 
 
-@lru_cache(maxsize=50_000)
 def _in_words(value: str) -> tuple[int, ...]:
     """A date that names its month."""
     if len(value) > 60 or not (re.search(r"\d{4}", value) and re.search(r"[^\W\d]{3}", value)):
@@ -130,6 +139,7 @@ class Dates:
         self._values = values
         self._given: DateOrder = order
         self._orders: dict[str, DateOrder] = {}
+        self._monthly: dict[str, bool] = {}
 
     def read(self, column: str, value: str) -> str:
         """A value of `column` as ISO."""
@@ -137,7 +147,16 @@ class Dates:
             values = map(clean_value, self._values(column))
             shown = {order for order in map(_shown_order, values) if order}
             self._orders[column] = shown.pop() if len(shown) == 1 else self._given
+        if len(value) == 6 and value.isdigit() and not self._has_months(column):
+            raise InputError(f"{value!r} is not a date.")
         return iso_date(value, self._orders.get(column, self._given))
+
+    def _has_months(self, column: str) -> bool:
+        """Beside 190425, which is no year and month, 190412 is none either."""
+        if column not in self._monthly:
+            codes = (x for x in map(clean_value, self._values(column)) if len(x) == 6)
+            self._monthly[column] = all(_YEAR_AND_MONTH.fullmatch(x) for x in codes if x.isdigit())
+        return self._monthly[column]
 
     def normalise(self, cells: dict[str, str]) -> tuple[dict[str, str], list[str]]:
         """A row as metadata, with notes. What is not a date moves to a column of its own."""

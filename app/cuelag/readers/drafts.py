@@ -1,16 +1,31 @@
 """From one file to its texts, each with what the file itself says of it."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from cuelag.errors import InputError
+from cuelag.readers import segments, sittings
 from cuelag.readers.archives import Member
 from cuelag.readers.dates import AmbiguousDateError, Dates
 from cuelag.readers.entries import Entry
-from cuelag.readers.formats import PROSE, TABLES, read_prose, read_tables
+from cuelag.readers.formats import PROSE, TABLES, prepared, read_prose, read_tables
+from cuelag.readers.formats.delimited import QUOTED_HEADER
+from cuelag.readers.news import articles
 from cuelag.readers.options import ImportSettings, Limits
-from cuelag.readers.sources import clean_text, clean_value
-from cuelag.readers.tables import Table, column_name, id_column, text_column
+from cuelag.readers.sources import Source, clean_text, clean_value, encoding_notes
+from cuelag.readers.tables import (
+    Table,
+    column_name,
+    id_column,
+    is_nested,
+    text_candidates,
+    text_column,
+)
+
+# What R, pandas, SQL and Excel write in a cell that has no value.
+_MISSING = frozenset({"NA", "<NA>", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None", "\\N"})
+_LONGEST_EXCEL_CELL = 32_767
 
 
 @dataclass(frozen=True)
@@ -25,6 +40,7 @@ class Draft:
     metadata: dict[str, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     unmatched: bool = False
+    left_out: tuple[tuple[int, int], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -35,25 +51,35 @@ class TablePreview:
     columns: tuple[str, ...]
     text_column: str | None
     id_column: str | None
+    header_row: int | None = None
 
 
 class Drafter:
-    """Reads files. It keeps the `tables` that it met, and the `questions` that they raised."""
+    """Reads files. It keeps the `tables`, old `encodings` and `questions` that it met."""
 
     def __init__(self, settings: ImportSettings, limits: Limits) -> None:
         self._settings, self._limits = settings, limits
         self.tables: list[TablePreview] = []
         self.questions: dict[str, str] = {}
+        self.encodings: set[str] = set()
 
     def drafts(self, member: Member) -> Iterator[Draft | Entry]:
         """A draft for each text of a file, and an entry for each part that gives none."""
         try:
-            if member.source.suffix in TABLES:
-                yield from self._tables(member)
-            else:
-                yield from self._prose(member)
+            member = replace(member, source=prepared(member.source, self._settings))
+            notes = self.encoding_notes(member.source)
+            for item in (self._tables if member.source.suffix in TABLES else self._prose)(member):
+                if notes and isinstance(item, Draft):
+                    item, notes = replace(item, notes=(*notes, *item.notes)), ()
+                yield item
         except InputError as error:
             yield self.refusal(member.file, None, error)
+
+    def encoding_notes(self, source: Source) -> tuple[str, ...]:
+        """What the report says of a decoded file's encoding."""
+        if notes := encoding_notes(source):
+            self.encodings.add(str(source.encoding))
+        return notes
 
     def refusal(self, file: str, row: int | None, error: InputError) -> Entry:
         """The entry for what could not be read."""
@@ -63,18 +89,38 @@ class Drafter:
 
     def _prose(self, member: Member) -> Iterator[Draft | Entry]:
         prose = read_prose(member.source, self._settings, self._limits)
-        top = prose.text[:2000].partition("\n")[0].lower().split("\t")
-        # Excel saves a tab-separated table with the extension .txt.
-        named = (self._settings.text_column or "text").lower() in (cell.strip('" ') for cell in top)
-        if PROSE[member.source.suffix] == "plain" and len(top) > 1 and named:
-            yield from self._tables(member)
+        text, name = clean_text(prose.text), member.source.name
+        if PROSE[member.source.suffix] == "plain":
+            if self._is_header(text[:2000].partition("\n")[0]):
+                yield from self._tables(member)
+                return
+            if table := sittings.speeches(text):
+                yield from self._rows(member, member.file, table, "text", 0)
+                return
+        if found := articles(text):
+            notes: tuple[str, ...] = (f"The file is a news export of {len(found):,} articles.",)
+            for number, article in enumerate(found, 1):
+                metadata = self._metadata(article.metadata)[0]
+                yield Draft(
+                    member.file, number, f"{name}:{number}", article.text, "", metadata, notes
+                )
+                notes = ()
             return
-        cells = {column_name(key, self._settings): value for key, value in prose.metadata.items()}
-        metadata, notes = Dates(lambda _: (), self._settings.date_order).normalise(cells)
-        own, text = metadata.pop("id", ""), clean_text(prose.text)
-        yield Draft(
-            member.file, None, member.source.name, text, own, metadata, (*prose.notes, *notes)
+        metadata, remarks = self._metadata(prose.metadata)
+        own = metadata.pop("id", "")
+        yield Draft(member.file, None, name, text, own, metadata, (*prose.notes, *remarks))
+
+    def _is_header(self, line: str) -> bool:
+        """Excel and R save their tables with the extension .txt."""
+        cells = (
+            re.findall(r'"([^"]*)"', line) if QUOTED_HEADER.fullmatch(line) else line.split("\t")
         )
+        names = [cell.strip('" ').lower() for cell in cells]
+        return len(names) > 1 and (self._settings.text_column or "text").lower() in names
+
+    def _metadata(self, values: dict[str, str]) -> tuple[dict[str, str], list[str]]:
+        cells = {column_name(key, self._settings): value for key, value in values.items()}
+        return Dates(lambda _: (), self._settings.date_order).normalise(cells)
 
     def _tables(self, member: Member) -> Iterator[Draft | Entry]:
         tables = read_tables(member.source, self._settings, self._limits)
@@ -101,32 +147,62 @@ class Drafter:
         self, member: Member, file: str, table: Table, text: str | None, before: int
     ) -> Iterator[Draft | Entry]:
         settings = self._settings
-        self.tables.append(TablePreview(file, table.columns, text, None))
+        self.tables.append(TablePreview(file, table.columns, text, None, table.header_row))
         if text is None:
-            wanted = f" {settings.text_column!r}" if settings.text_column else ""
-            raise InputError(
-                f"There is no text column{wanted}. {table.listing()} Set the text column, or "
-                "give this file as the metadata sheet."
-            )
+            raise InputError(self._why_no_text(table))
+        if not settings.id_column and segments.is_recording(table, text):
+            words = clean_text(segments.transcript(table, text))
+            note = "Its rows are the timed segments of one recording, so they were joined."
+            yield Draft(file, None, member.source.name, words, notes=(note,))
+            return
         own = id_column(table, settings)
-        self.tables[-1] = TablePreview(file, table.columns, text, own)
+        self.tables[-1] = replace(self.tables[-1], id_column=own)
         for number in table.above:
             yield Entry(file, number, "skipped", "It is above the header.")
-        dates, count = Dates(table.values, settings.date_order), before
+        dates, count, missed = Dates(table.values, settings.date_order), before, False
         # An id counts rows of data, so that a title or an empty row does not change it.
         for count, row in enumerate(table.rows(), before + 1):
-            cells = dict(row.cells)
+            cells = row.values()
             body, given = cells.pop(text, ""), clean_value(cells.pop(own or "", ""))
             for name in {"id", "text"} & cells.keys():
                 cells[f"original {name}"] = cells.pop(name)
             try:
                 if row.fault:
                     raise InputError(row.fault)
+                if is_nested(body):
+                    raise InputError(
+                        f"Its {text!r} holds JSON, and not a text. Set the text column."
+                    )
                 metadata, notes = dates.normalise(cells)
             except InputError as error:
                 yield self.refusal(file, row.number, error)
                 continue
-            default, body = f"{member.source.name}:{count}", clean_text(body).strip()
-            yield Draft(file, row.number, default, body, given, metadata, tuple(notes))
+            if not missed and (missed := bool({*row.missing} - {text})):
+                notes.append("Here and below, an NA with no quotes is a missing value, as in R.")
+            if _is_cut(body):
+                notes.append(
+                    "Its text has 32,767 characters, the most that Excel keeps in a cell, so it "
+                    "was probably cut. Import it from a file that Excel has not saved."
+                )
+            body = clean_text(body).strip()
+            body, default = "" if body in _MISSING else body, f"{member.source.name}:{count}"
+            yield Draft(file, row.number, default, body, given, metadata, (*row.notes, *notes))
         if count == before:
             yield Entry(file, None, "empty", "The table has no rows below its header.")
+
+    def _why_no_text(self, table: Table) -> str:
+        wanted = self._settings.text_column
+        if not wanted and (several := text_candidates(table)):
+            count = "Two" if len(several) == 2 else len(several)
+            return f"{count} columns could be the text: {', '.join(several)}. Set the text column."
+        return (
+            f"There is no text column{f' {wanted!r}' if wanted else ''}. {table.listing()} Set the "
+            "text column or the header row, or give this file as the metadata sheet."
+        )
+
+
+def _is_cut(cell: str) -> bool:
+    """Excel counts an emoji as two characters."""
+    if not _LONGEST_EXCEL_CELL // 2 < len(cell) <= _LONGEST_EXCEL_CELL:
+        return False
+    return len(cell.encode("utf-16-le", "surrogatepass")) == 2 * _LONGEST_EXCEL_CELL

@@ -1,5 +1,6 @@
 """A line of the import report."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,6 +11,8 @@ Status = Literal["imported", "duplicate", "empty", "unreadable", "unmatched", "s
 REFUSED: frozenset[Status] = frozenset({"empty", "unreadable", "unmatched"})
 """The statuses that leave the user something to put right."""
 
+_ROUTINE = re.compile(r"Its metadata is row \d+ of (?:(?!\. ).)+|It is already in the corpus\.")
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -17,6 +20,7 @@ class Entry:
 
     `row` is as a spreadsheet numbers it; in JSON Lines it is the line, and in JSON the item.
     An `unmatched` text keeps its document, without the metadata that could not be found.
+    `own_id` is whether the user gave the id, and `replaces` whether a stored document has it.
     """
 
     file: str
@@ -25,6 +29,13 @@ class Entry:
     reason: str = ""
     id: str | None = None
     document: Document | None = None
+    own_id: bool = False
+    replaces: bool = False
+
+    @property
+    def noteworthy(self) -> bool:
+        """Whether the reason says more than which row of the sheet was found."""
+        return bool(self.reason) and not _ROUTINE.fullmatch(self.reason)
 
     @property
     def place(self) -> str:

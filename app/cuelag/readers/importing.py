@@ -1,6 +1,5 @@
 """An import: files to documents, with their metadata, turns and identities settled."""
 
-import hashlib
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -14,15 +13,18 @@ from cuelag.readers.archives import Files, Member
 from cuelag.readers.dates import Dates
 from cuelag.readers.drafts import Draft, Drafter
 from cuelag.readers.entries import REFUSED, Entry, Status
-from cuelag.readers.formats import TABLES, read_tables
+from cuelag.readers.formats import TABLES, prepared, read_tables
 from cuelag.readers.options import ImportSettings, Limits
 from cuelag.readers.patterns import match_path
-from cuelag.readers.sheets import Sheet, file_column, load_tables
+from cuelag.readers.sheets import Sheet, file_column, load_tables, unpacked
+from cuelag.readers.sittings import sitting_of
 from cuelag.readers.sources import Source, opened, sources_at
 from cuelag.readers.tables import id_column, text_column
-from cuelag.text.transcripts import Transcript
+from cuelag.readers.voices import Voices, speaker_of
+from cuelag.text.transcripts.corrections import after_renaming
 
-_PERSONAL = ("author", "party", "ideology")
+# PostgreSQL cannot index a key of more than about 2,700 bytes.
+_LONGEST_ID = 2000
 _MOST_TABLES_TO_TRY = 10
 _LARGEST_SHEET_TO_TRY = 20 * 10**6
 
@@ -33,14 +35,19 @@ def read(
     metadata: Source | None = None,
     limits: Limits | None = None,
     progress: Progress = silent,
+    stored: Sequence[Document] = (),
 ) -> Iterator[Entry]:
-    """An entry for every file and row. A fault of the whole import raises before the first."""
+    """An entry for every file and row. A fault of the whole import raises before the first.
+
+    If there are no files, the `metadata` sheet describes the documents that are already `stored`.
+    """
     settings, limits = settings or ImportSettings(), limits or Limits()
     files = Files(list(sources), limits)
     found = files.survey(portion(progress, 0, 0.05))
-    work = Import(files, found, settings, limits)
+    work = Import(files, found, settings, limits, stored if metadata else ())
     work.open_sheet(metadata)
     work.check_sheet()
+    yield from work.described()
     total, done = max(sum(member.size for member in work.members), 1), 0
     for item in files:
         size, seen = item.size if isinstance(item, Member) else 0, 0
@@ -78,15 +85,18 @@ class Import:
         found: Sequence[Member | Entry],
         settings: ImportSettings,
         limits: Limits,
+        stored: Sequence[Document],
     ) -> None:
-        if not found:
+        if not found and not stored:
             raise InputError("There are no files to import.")
         self._files, self._settings, self._limits = files, settings, limits
         self.members = [item for item in found if isinstance(item, Member)]
-        self.drafter = Drafter(settings, limits)
+        self.drafter, self.voices = Drafter(settings, limits), Voices(settings)
+        self._stored, self._paths = stored, {member.source.name for member in self.members}
+        self._sittings: dict[str, Sheet] = {}
         self.sheet: Sheet | None = None
         self._sheet_source: Source | None = None
-        self._seen: dict[str, tuple[bytes, int, str]] = {}
+        self._seen: dict[str, tuple[int, int, str]] = {}
         self._path_dates = Dates(
             lambda column: (self._in_path(m.source.name).get(column, "") for m in self.members),
             settings.date_order,
@@ -97,12 +107,23 @@ class Import:
         paths = [m.source.name for m in self.members if m.source.suffix not in TABLES]
         source = source or self._enclosed_sheet(paths)
         if source is not None:
+            # A header row that is set is that of the tables of texts, if there are any.
+            tabular = any(m.source.suffix in TABLES and not _alike(source, m) for m in self.members)
+            settings = replace(self._settings, header_row=None) if tabular else self._settings
+            paths = paths if self.members else [document.id for document in self._stored]
             try:
-                tables = load_tables(source, self._settings, self._limits)
-                self.sheet = Sheet(source.name, tables, paths, self._settings)
+                self.sheet = self._load_sheet(source, paths, settings)
             except InputError as error:
                 raise type(error)(f"The metadata sheet {source.name}: {error}") from error
             self._sheet_source = source
+
+    def _load_sheet(self, source: Source, paths: Sequence[str], settings: ImportSettings) -> Sheet:
+        content = prepared(unpacked(source, self._limits), settings)
+        tables, notes = (
+            load_tables(content, settings, self._limits),
+            self.drafter.encoding_notes(content),
+        )
+        return Sheet(source.name, tables, paths, settings, notes)
 
     def check_sheet(self) -> None:
         """Raise if the sheet's dates leave a question open."""
@@ -119,6 +140,8 @@ class Import:
         sheets = []
         for item in self._files:
             if isinstance(item, Member) and item.source.suffix in TABLES:
+                if sitting_of(item.source.name, self._paths):
+                    continue
                 with suppress(InputError), opened(item.source) as stream:
                     data = stream.read(_LARGEST_SHEET_TO_TRY)
                     if len(data) == _LARGEST_SHEET_TO_TRY:
@@ -126,13 +149,13 @@ class Import:
                     source = Source.of(item.source.name, data)
                     tables = read_tables(source, self._settings, self._limits)
                     found = file_column(tables, paths)
-                    if found and not text_column(found[0], self._settings):
+                    if found and text_column(found[0], self._settings) in (None, found[1]):
                         sheets.append(source)
         return sheets[0] if len(sheets) == 1 else None
 
     def _is_sheet(self, member: Member) -> bool:
         sheet = self._sheet_source
-        if not sheet or PurePosixPath(sheet.name).name != PurePosixPath(member.source.name).name:
+        if not sheet or not _alike(sheet, member):
             return False
         with suppress(InputError), opened(sheet) as one, opened(member.source) as other:
             data = one.read()
@@ -143,30 +166,65 @@ class Import:
         """The part of the report for one file."""
         if isinstance(item, Entry):
             yield item
-        elif not self._is_sheet(item):
+        elif self._is_sheet(item):
+            return
+        elif sitting := sitting_of(item.source.name, self._paths):
+            yield self._keep_sitting(item, sitting)
+        else:
+            sheet = self._sittings.pop(item.source.name, self.sheet)
             for draft in self.drafter.drafts(item):
                 if isinstance(draft, Entry):
                     yield draft
                     continue
                 try:
-                    yield from self._finish(draft, item.source.name)
+                    yield from self._finish(draft, item.source.name, sheet)
                 except InputError as error:
                     refusal = self.drafter.refusal(draft.file, draft.row, error)
-                    yield replace(refusal, id=draft.id or None)
+                    yield replace(refusal, id=draft.id[:_LONGEST_ID] or None)
+            if sheet and sheet is not self.sheet:
+                yield from (entry for entry in sheet.entries() if entry.status in REFUSED)
 
-    def _finish(self, draft: Draft, path: str) -> Iterator[Entry]:
-        draft = self._with_path(draft, path)
-        # A debate has no speaker to look up until it has been split.
-        late = self._settings.turns == "split" and self.sheet and self.sheet.column == "speaker"
-        draft = draft if late else self._with_sheet(draft, path)
+    def _keep_sitting(self, member: Member, sitting: str) -> Entry:
+        """Of a sitting's sheets, the last is used: the one that is not translated."""
+        try:
+            settings = replace(self._settings, join_column="id")
+            self._sittings[sitting] = self._load_sheet(member.source, (), settings)
+        except InputError as error:
+            return self.drafter.refusal(member.file, None, error)
+        return member.entry("skipped", f"It is the metadata sheet of {sitting}.")
+
+    def looked_up(self, member: Member) -> Iterator[Entry]:
+        """An entry if a file's name fits neither the pattern nor the sheet. It is not read."""
+        path = member.source.name
+        if member.source.suffix not in TABLES and not self._sittings and not self._splits_first():
+            draft = self._with_path(Draft(member.file, None, path, ""), path)
+            if (draft := self._with_sheet(draft, path, self.sheet)).unmatched:
+                yield member.entry("unmatched", " ".join(draft.notes))
+
+    def described(self) -> Iterator[Entry]:
+        """The stored documents that a sheet with no files describes, with its metadata."""
+        for document in self._stored if self.sheet and not self.members else ():
+            draft = Draft("", None, "", document.text, document.id, dict(document.metadata))
+            if not (found := self._with_sheet(draft, document.id, self.sheet)).unmatched:
+                names = speaker_of(draft.metadata), speaker_of(found.metadata)
+                spans = after_renaming(document.text, document.left_out, *names)
+                described = replace(document, metadata=found.metadata, left_out=spans)
+                yield Entry(document.id, None, "imported", "", document.id, described, own_id=True)
+
+    def _splits_first(self) -> bool:
+        """A debate has no speaker to look up until it has been split."""
+        by_speaker = self.sheet is not None and self.sheet.column == "speaker"
+        return by_speaker and self._settings.turns == "split"
+
+    def _finish(self, draft: Draft, path: str, sheet: Sheet | None) -> Iterator[Entry]:
+        draft, late = self._with_path(draft, path), self._splits_first()
+        draft = draft if late else self._with_sheet(draft, path, sheet)
         if not re.search(r"\w", draft.text):
             yield Entry(draft.file, draft.row, "empty", "It holds no text.", draft.id or None)
             return
-        data = draft.text.encode()
-        self._limits.check("max_document_bytes", len(data), "The text holds")
-        digest = hashlib.sha256(data.strip()).digest()
-        for part, left_out in self._turns(draft):
-            yield self._entry(self._with_sheet(part, path) if late else part, left_out, digest)
+        self._limits.check("max_document_bytes", len(draft.text.encode()), "The text holds")
+        for part in self.voices.documents(draft):
+            yield self._entry(self._with_sheet(part, path, sheet) if late else part)
 
     def _in_path(self, path: str) -> dict[str, str]:
         found = match_path(self._settings.pattern, path) if self._settings.pattern else None
@@ -187,57 +245,48 @@ class Import:
             notes=(*draft.notes, *notes),
         )
 
-    def _with_sheet(self, draft: Draft, path: str) -> Draft:
-        if self.sheet is None:
+    def _with_sheet(self, draft: Draft, path: str, sheet: Sheet | None) -> Draft:
+        if sheet is None:
             return draft
-        match = self.sheet.find(path if draft.row is None else None, draft.id, draft.metadata)
+        match = sheet.find(path if draft.row is None else None, draft.id, draft.metadata)
         draft = replace(draft, notes=(*draft.notes, *match.notes))
         if match.metadata is None:
             return replace(draft, unmatched=True)
-        table, settings = self.sheet.table, self._settings
+        table, settings = sheet.table, self._settings
         if settings.renamed(settings.id_column or "") not in table.columns:
             settings = replace(settings, id_column=None)
         found, own = dict(match.metadata), id_column(table, settings)
         # In a sheet of speakers or parties, an id is not a document's.
-        if self.sheet.column in draft.metadata and own != self.sheet.column:
+        if sheet.column in draft.metadata and own != sheet.column:
             own = None
         given = found.pop(own or "", "")
         if "id" in found:
             found["original id"] = found.pop("id")
         return replace(draft, id=draft.id or given, metadata=_overlaid(draft.metadata, found))
 
-    def _turns(self, draft: Draft) -> Iterator[tuple[Draft, tuple[tuple[int, int], ...]]]:
-        """The documents in a text, each with the spans that are not its speaker's words."""
-        mode = self._settings.turns
-        speaker = draft.metadata.get("speaker") or draft.metadata.get("author") or ""
-        transcript = Transcript(draft.text, speaker, self._settings.speaker_labels, mode == "split")
-        if mode == "all":
-            yield draft, transcript.markup()
-        elif mode == "own" or not transcript.speakers:
-            yield replace(draft, notes=(*draft.notes, *transcript.notes())), transcript.left_out()
-        else:
-            for name in transcript.speakers:
-                own = name == speaker or not speaker
-                kept = {k: v for k, v in draft.metadata.items() if own or k not in _PERSONAL}
-                slug = "-".join(re.findall(r"\w+", name.lower()))
-                part = f"{draft.id or draft.default_id}/{slug}"
-                metadata = kept | {"speaker": name}
-                yield replace(draft, id=part, metadata=metadata), transcript.left_out(name)
-
-    def _entry(self, draft: Draft, left_out: tuple[tuple[int, int], ...], digest: bytes) -> Entry:
-        identity = draft.id or draft.default_id
+    def _entry(self, draft: Draft) -> Entry:
+        identity, digest = draft.id or draft.default_id, hash(draft.text.strip())
+        if len(identity.encode()) > _LONGEST_ID:
+            raise InputError(f"Its id is longer than {_LONGEST_ID:,} bytes. Set another id column.")
         status: Status = "unmatched" if draft.unmatched else "imported"
-        entry = Entry(draft.file, draft.row, status, " ".join(draft.notes), identity)
+        entry = Entry(
+            draft.file, draft.row, status, " ".join(draft.notes), identity, own_id=bool(draft.id)
+        )
         described = hash(frozenset(draft.metadata.items()))
         if identity not in self._seen:
             self._seen[identity] = (digest, described, entry.place)
-            return replace(entry, document=Document(identity, draft.text, draft.metadata, left_out))
+            document = Document(identity, draft.text, draft.metadata, draft.left_out)
+            return replace(entry, document=document)
         earlier, earlier_described, place = self._seen[identity]
         if earlier != digest:
             reason = f"Two different texts have the id {identity!r}: this one, and that of {place}."
             return replace(entry, status="unreadable", reason=reason)
         differs = "" if described == earlier_described else ", whose other metadata was kept"
         return replace(entry, status="duplicate", reason=f"It repeats {place}{differs}.")
+
+
+def _alike(source: Source, member: Member) -> bool:
+    return PurePosixPath(source.name).name == PurePosixPath(member.source.name).name
 
 
 def _overlaid(below: dict[str, str], above: dict[str, str]) -> dict[str, str]:

@@ -2,21 +2,13 @@
 
 import dataclasses
 from dataclasses import dataclass
-from typing import Any, Literal, cast
+from typing import Literal
 
 from cuelag.documents import normalise_column
 from cuelag.errors import InputError, LimitError
 from cuelag.readers.patterns import compile_pattern
 from cuelag.settings import Settings, setting
-
-_WINDOWS_PAGES = {
-    "windows-1250": "cs hu pl ro",
-    "windows-1251": "ru sr",
-    "windows-1253": "el",
-    "windows-1254": "tr",
-    "windows-1256": "ar fa",
-    "windows-1257": "et lt",
-}
+from cuelag.text.transcripts import Cast
 
 
 @dataclass(frozen=True)
@@ -28,7 +20,7 @@ class Limits(Settings):
         20_000, "The most files in an import, counting those inside archives.", ge=1
     )
     max_unpacked_bytes: int = setting(
-        4 * 10**9, "The most bytes unpacked from an import's archives, docx and xlsx files.", ge=1
+        4 * 10**9, "The most bytes unpacked from an import's archives and compressed files.", ge=1
     )
     max_document_bytes: int = setting(50 * 10**6, "The most bytes of text in a document.", ge=1)
 
@@ -61,6 +53,9 @@ class ImportSettings(Settings):
         None,
         "The metadata sheet's column of file names, ids or speakers. By default it is guessed.",
     )
+    header_row: int | None = setting(
+        None, "The number of the row that names a table's columns. By default it is guessed.", ge=1
+    )
     rename: tuple[str, ...] = setting((), "Columns to rename, each as `old=new`.")
     pattern: str | None = setting(
         None, "Metadata in folder and file names, such as `{speaker}/{date}_*`."
@@ -76,6 +71,13 @@ class ImportSettings(Settings):
     speaker_labels: tuple[str, ...] = setting(
         (), "Labels that mark the speaker's own turns. By default, those that match their name."
     )
+    other_labels: tuple[str, ...] = setting(
+        (), "Labels whose turns are left out, such as a moderator's that was not found."
+    )
+    not_labels: tuple[str, ...] = setting((), "Headings and phrases that were taken for labels.")
+    speaker_names: tuple[str, ...] = setting(
+        (), "Names for the speakers of a split text, each as `label=name`."
+    )
     encoding: Literal[
         "auto",
         "windows-1252",
@@ -86,16 +88,25 @@ class ImportSettings(Settings):
         "windows-1256",
         "windows-1257",
         "iso-8859-2",
+        "iso-8859-5",
+        "iso-8859-7",
         "koi8-r",
+        "cp850",
+        "cp866",
+        "mac-cyrillic",
+        "mac-greek",
+        "mac-latin2",
         "mac-roman",
     ] = setting(
-        "auto", "The encoding of files that are not in Unicode. `auto` is the language's usual one."
+        "auto", "The encoding of files that are not in Unicode. `auto` goes by their language."
     )
     replace: bool = setting(False, "Let a new text replace the stored one that has its id.")
+    # The corpus sets this, so the forms and the commands do not offer it here.
+    language: str = "en"
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        for pair in self.rename:
+        for pair in (*self.rename, *self.speaker_names):
             old, _, new = pair.rpartition("=")
             if not (old.strip() and new.strip()):
                 raise InputError(f"Write a rename as old=new, not {pair!r}.")
@@ -103,11 +114,12 @@ class ImportSettings(Settings):
             compile_pattern(self.pattern)
 
     def in_language(self, language: str) -> "ImportSettings":
-        """These settings, with the encoding in which Windows saves that language's texts."""
-        if self.encoding != "auto":
-            return self
-        pages = (name for name, codes in _WINDOWS_PAGES.items() if language in codes.split())
-        return dataclasses.replace(self, encoding=cast(Any, next(pages, "windows-1252")))
+        """These settings, for a corpus in that language."""
+        return dataclasses.replace(self, language=language)
+
+    def cast(self) -> Cast:
+        """What these settings say of a transcript's labels."""
+        return Cast(self.speaker_labels, self.other_labels, self.not_labels)
 
     def renamed(self, column: str) -> str:
         """The name that a column has in the documents."""

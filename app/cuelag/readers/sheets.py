@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import PurePosixPath
 
 from cuelag.errors import InputError
@@ -89,10 +90,20 @@ def file_column(tables: Sequence[Table], paths: Sequence[str]) -> tuple[Table, s
                     found[column].add(value)
         for column, values in found.items():
             # Files called 1.txt and 2.txt would match any column of small numbers.
+            if _names_parts(table, column):
+                continue
             score = (column in table.named({*FILE_NAMES, *ID_NAMES}), len(values))
             if score > most:
                 best, most = (table, column), score
     return best
+
+
+def _names_parts(table: Table, column: str) -> bool:
+    """Whether the rows are parts of the files, with ids such as day1.u1 and day1.u2 for day1."""
+    rows = [row.cells for row in islice(table.rows(), 2)]
+    if len(rows) < 2 or "id" not in table.columns or rows[0].get("id") == rows[1].get("id"):
+        return False
+    return all(row.get("id", "").startswith(f"{rows[0].get(column)}.") for row in rows)
 
 
 def _join_column(
@@ -127,9 +138,14 @@ class Sheet:
     """A metadata sheet, joined by `column` to the files at `paths`, to ids, or to metadata."""
 
     def __init__(
-        self, name: str, tables: Sequence[Table], paths: Sequence[str], settings: ImportSettings
+        self,
+        name: str,
+        tables: Sequence[Table],
+        paths: Sequence[str],
+        settings: ImportSettings,
+        notes: Sequence[str] = (),
     ) -> None:
-        self.name = name
+        self.name, self._notes = name, notes
         self.table, self.column = _join_column(tables, paths, settings)
         self._others = [table.sheet for table in tables if table is not self.table]
         self._rows = list(self.table.rows())
@@ -179,7 +195,7 @@ class Sheet:
             self._refused |= {row.number: reason for row in rows}
             return Match(None, [reason])
         self._used |= {row.number for row in rows}
-        found, notes = self._dates.normalise(rows[0].cells)
+        found, notes = self._dates.normalise(rows[0].values())
         return Match(found, [f"Its metadata is row {rows[0].number} of {self.name}.", *notes])
 
     def entries(self) -> Iterator[Entry]:
@@ -193,11 +209,12 @@ class Sheet:
                 yield Entry(
                     self.name, row.number, "unmatched", self._refused.get(row.number, reason)
                 )
-        unused = f" Its other sheets were not used: {', '.join(self._others)}."
+        unused = [f"Its other sheets were not used: {', '.join(self._others)}."]
+        notes = "".join(f" {note}" for note in (*(unused if self._others else ()), *self._notes))
         yield Entry(
             self.name,
             None,
             "skipped",
             f"It is the metadata sheet: {len(self._used):,} of {len(self._rows):,} rows matched "
-            f"by the column {self.column!r}.{unused if self._others else ''}",
+            f"by the column {self.column!r}.{notes}",
         )

@@ -1,22 +1,35 @@
 """Files, wherever they are kept, and their bytes as text."""
 
+import errno
 import io
 import os
 import re
+import tempfile
 import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO, TextIO
 
-from cuelag.errors import InputError
+from cuelag.errors import CuelagError, InputError
 
 _SAMPLE_BYTES = 1 << 24
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# A few accented names cannot tell one old encoding from another, so only the language's compete.
+_WESTERN = ("windows-1252", "mac-roman")
+_BY_LANGUAGE = {
+    **dict.fromkeys(["cs", "hu", "pl", "ro"], ("windows-1250", "iso-8859-2")),
+    **dict.fromkeys(["et", "lt"], ("windows-1257",)),
+    **dict.fromkeys(["ar", "fa"], ("windows-1256",)),
+    "ru": ("windows-1251", "koi8-r", "cp866", "iso-8859-5"),
+    "sr": ("windows-1251", "windows-1250"),
+    "el": ("windows-1253", "iso-8859-7"),
+    "tr": ("windows-1254",),
+}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -24,12 +37,13 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 class Source:
     """A file. `name` is its relative path, with "/", and `open` gives a new seekable stream.
 
-    `encoding` is that of its text if it is not Unicode.
+    `encoding` is that of its text, once it is known. `language` is a hint to what it may be.
     """
 
     name: str
     open: Callable[[], BinaryIO]
-    encoding: str = "windows-1252"
+    encoding: str | None = None
+    language: str = "en"
 
     @classmethod
     def of(cls, name: str, content: bytes | str) -> "Source":
@@ -91,28 +105,53 @@ def opened(source: Source) -> Iterator[BinaryIO]:
     except (EOFError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(f"The file is truncated or damaged ({error}).") from error
     except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            # That is no fault of the file's, so it stops the whole import.
+            raise CuelagError(
+                f"The temporary folder {tempfile.gettempdir()} has no room to unpack "
+                f"{source.name}. Free some space, or set TMPDIR to another folder."
+            ) from error
         raise InputError(f"The file cannot be read ({error.strerror or error}).") from error
+
+
+def decoded(source: Source, legacy: str = "auto") -> Source:
+    """The file with its encoding known. `legacy` is the one to take if it is not Unicode."""
+    if source.encoding:
+        return source
+    import chardet
+
+    usual = _BY_LANGUAGE.get(source.language, _WESTERN)
+    possible = usual if legacy == "auto" else (legacy,)
+    with opened(source) as stream:
+        encoding = chardet.detect(
+            stream.read(_SAMPLE_BYTES + 4),
+            max_bytes=_SAMPLE_BYTES,
+            include_encodings=[*_UNICODE, *possible],
+            no_match_encoding=possible[0],
+        )["encoding"]
+    if encoding is None:
+        raise InputError("The file does not hold text: its format is unknown.")
+    # ASCII is part of UTF-8, which also reads what may follow the sample.
+    return replace(source, encoding=encoding.replace("ascii", "utf-8"))
+
+
+def encoding_notes(source: Source) -> tuple[str, ...]:
+    """What the report says of a decoded file that is not Unicode."""
+    if not source.encoding or source.encoding.lower().startswith("utf"):
+        return ()
+    return (
+        f"The file is not Unicode, and was read as {source.encoding}. If its letters look wrong, "
+        "set the language or the encoding.",
+    )
 
 
 @contextmanager
 def opened_as_text(source: Source) -> Iterator[TextIO]:
     """The file's text, whatever its encoding, with "\\n" for every line end."""
-    import chardet
-
+    encoding = decoded(source).encoding
     with opened(source) as stream:
-        # A few accented names cannot tell one legacy encoding from another, so only one competes.
-        encoding = chardet.detect(
-            stream.read(_SAMPLE_BYTES + 4),
-            max_bytes=_SAMPLE_BYTES,
-            include_encodings=[*_UNICODE, source.encoding],
-            no_match_encoding=source.encoding,
-        )["encoding"]
-        if encoding is None:
-            raise InputError("The file does not hold text: its format is unknown.")
-        stream.seek(0)
         try:
-            # ASCII is part of UTF-8, which also reads what may follow the sample.
-            yield io.TextIOWrapper(stream, encoding.replace("ascii", "utf-8"))
+            yield io.TextIOWrapper(stream, encoding)
         except UnicodeError as error:
             raise InputError(
                 "The file is truncated, or in another encoding. Save it as UTF-8."

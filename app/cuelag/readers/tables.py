@@ -25,17 +25,28 @@ ID_NAMES = ("id", "docid", "documentid", "docname")
 FILE_NAMES = ("file", "filename", "path", "filepath", "document")
 _USUAL_NAMES = TEXT_NAMES | {*ID_NAMES, *FILE_NAMES, "speaker", "author", "date", "party", "year"}
 _USUAL_NAMES |= {"ideology", "title", "epoch", "start", "end", "term", "phrase", "weight"}
+_TEXT_IN_A_NAME = re.compile(r"(?<!con)text|speech|transcript|content|body")
+_NESTED = re.compile(r'\[?\{"[^"]{1,100}": ?[\["{\dtfn-]')
 _LONGEST_NAME = 120
 _WORDS_IN_A_TEXT = 25
 
 
 @dataclass(frozen=True)
 class Row:
-    """A row that is not empty: its cells by column, or the `fault` that hides them."""
+    """A row that is not empty: its cells by column, or the `fault` that hides them.
+
+    `missing` names the cells that hold R's unquoted NA, and `notes` are for the report.
+    """
 
     number: int
     cells: dict[str, str] = field(default_factory=dict)
     fault: str = ""
+    missing: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    def values(self) -> dict[str, str]:
+        """The cells, with those that are missing empty."""
+        return self.cells | dict.fromkeys(self.missing, "")
 
 
 @dataclass(frozen=True)
@@ -49,6 +60,7 @@ class Table:
     rows: Callable[[], Iterator[Row]]
     sheet: str = ""
     above: tuple[int, ...] = ()
+    header_row: int | None = None
 
     def values(self, column: str) -> Iterator[str]:
         """The cells of one column."""
@@ -87,10 +99,32 @@ def find_header(rows: Sequence[Sequence[str]]) -> int:
         return best
     # One usual name may be a value, such as "speech", under a header of unusual names.
     for at, count in enumerate(usual):
-        widest = filled[at] > max(filled[:at], default=0) or max(filled[: at + 1]) == 1
-        if count and widest and (filled[at] > 1 or _bare("".join(rows[at])) in TEXT_NAMES):
+        if count and filled[at] > max(1, *filled[:at], 0):
             return at
-    return next(at for at, count in enumerate(filled) if count >= median_low(filled))
+        # So may a title, such as "Remarks", above a row of several names.
+        alone = count and max(filled[: at + 1]) == 1 and _bare("".join(rows[at])) in TEXT_NAMES
+        if alone and not any(map(names_columns, rows[at + 1 : at + 4])):
+            return at
+    wide = median_low([count for count in filled if count > 1] or [1])
+    wide = wide if any(map(names_columns, rows)) else median_low(filled)
+    return next(at for at, count in enumerate(filled) if count >= wide)
+
+
+def names_columns(cells: Sequence[str]) -> bool:
+    """Whether a row has several cells that are all like names, and none like a sentence."""
+    names = [cell.strip() for cell in cells if cell.strip()]
+    return len(names) > 1 and all(len(x.split()) < 6 and x[-1] not in ".!?" for x in names)
+
+
+def header_place(
+    numbers: Sequence[int], rows: Sequence[Sequence[str]], settings: ImportSettings
+) -> int:
+    """Where the header is among the rows with these `numbers`, of which `rows` are the first."""
+    if settings.header_row is None:
+        return find_header(rows)
+    if settings.header_row not in numbers:
+        raise InputError(f"Row {settings.header_row} is empty, so it cannot be the header.")
+    return numbers.index(settings.header_row)
 
 
 def column_name(name: str, settings: ImportSettings) -> str:
@@ -147,24 +181,47 @@ class Header:
 
 
 def text_column(table: Table, settings: ImportSettings) -> str | None:
-    """The column of texts: the one that was set, has a text's name, or alone has long cells."""
+    """The column of texts: the one that was set, or else the only one that could be."""
     if settings.text_column:
         given = settings.renamed(settings.text_column)
         return given if given in table.columns else None
+    candidates = text_candidates(table)
+    return candidates[0] if len(candidates) == 1 else None
+
+
+def text_candidates(table: Table) -> list[str]:
+    """The columns that could hold the texts, by their names or else by their long cells."""
     if "text" in table.columns:
-        return "text"
+        return ["text"]
     rows = [row.cells for row in islice(table.rows(), SAMPLE_ROWS) if row.cells]
-    words = {
-        column: sum(len(row.get(column, "")[:5000].split()) for row in rows) / max(len(rows), 1)
+    cells = {
+        column: [cell for row in rows if not is_nested(cell := row.get(column, "")[:5000])]
         for column in table.columns
     }
+    words = {name: sum(len(x.split()) for x in cells[name]) / max(len(rows), 1) for name in cells}
     long = [column for column in words if words[column] >= _WORDS_IN_A_TEXT]
-    # A column called "speech" or "transcript" may hold numbers or the names of files.
-    named = [column for column in table.named(TEXT_NAMES) if words[column] > 1]
-    candidates = [column for column in named if column in long or not long] or long
-    if len(candidates) == 1 or set(candidates) & set(named):
-        return max(candidates, key=words.__getitem__)
-    return None
+    # A column called "speech" may hold numbers, and one called "body" the name of an assembly.
+    named = [
+        column
+        for column in table.named(TEXT_NAMES)
+        if words[column] > 1 and (column in long or (not long and _are_texts(cells[column])))
+    ]
+    if named:
+        return [max(named, key=words.__getitem__)]
+    return [column for column in long if _TEXT_IN_A_NAME.search(column)] or long
+
+
+def _are_texts(cells: Sequence[str]) -> bool:
+    """Whether short cells are sentences, or at least differ as a category's values do not."""
+    cells = [cell.strip() for cell in cells if cell.strip()]
+    return any(cell[-1] in ".!?" or len(cell.split()) > 6 for cell in cells) or (
+        len(set(cells)) == len(cells) > 1
+    )
+
+
+def is_nested(cell: str) -> bool:
+    """Whether a cell holds JSON's objects, and not words."""
+    return bool(_NESTED.match(cell))
 
 
 def id_column(table: Table, settings: ImportSettings) -> str | None:

@@ -111,7 +111,7 @@ def _naming(source: Source) -> Iterator[None]:
 def _read(source: Source, text: TextSettings | None) -> CueList | Table:
     """What a file lists, or its table if it is an exported lexicon."""
     settings = ImportSettings().in_language(text.language if text else "en")
-    file = replace(unpacked(source, Limits()), encoding=settings.encoding)
+    file = replace(unpacked(source, Limits()), language=settings.language)
     name, suffix = PurePosixPath(file.name).stem, file.suffix
     if suffix == ".dicx":
         file, suffix = replace(file, name=f"{name}.csv"), ".csv"

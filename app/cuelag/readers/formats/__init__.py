@@ -3,11 +3,12 @@
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from datetime import date, datetime, time
 from importlib import import_module
 
 from cuelag.errors import CuelagError, InputError
 from cuelag.readers.options import ImportSettings, Limits
-from cuelag.readers.sources import Source, opened, opened_as_text
+from cuelag.readers.sources import Source, decoded, opened, opened_as_text
 from cuelag.readers.tables import Table
 
 PROSE = {
@@ -23,8 +24,19 @@ TABLES = {
     **dict.fromkeys([".csv", ".tsv", ".tab"], "delimited"),
     **dict.fromkeys([".json", ".jsonl", ".ndjson"], "records"),
     **dict.fromkeys([".xlsx", ".xlsm", ".xls", ".ods"], "workbook"),
+    **dict.fromkeys([".parquet", ".feather", ".dta", ".sav", ".rds", ".rda", ".rdata"], "frames"),
 }
 SUFFIXES = tuple(sorted({*PROSE, *TABLES, ".zip", ".gz"} - {""}))
+
+_BINARY = frozenset({"word", "pdf", "workbook", "frames"})
+_ADVICE = {
+    "Save it as .docx": ".doc .odt .pages .wpd",
+    "Save it as .xlsx": ".numbers .xlsb",
+    "Export it as CSV, with a row for each text": ".xml .tei .sas7bdat .db .sqlite .pkl .yml .yaml",
+    "Unpack it first": ".7z .rar .tar .tgz .bz2 .xz",
+    "Transcribe it first": ".mp3 .mp4 .m4a .wav .mov .ogg .webm",
+    "Run text recognition (OCR) on it": ".jpg .jpeg .png .tif .tiff",
+}
 
 MARKUP_ALLOWANCE = 4
 """A file may hold this many times the limit on a document's text, since markup takes room too."""
@@ -39,13 +51,21 @@ class Prose:
     notes: tuple[str, ...] = ()
 
 
+def prepared(source: Source, settings: ImportSettings) -> Source:
+    """The file with its language and, if its format is one of text, its encoding."""
+    source, kind = replace(source, language=settings.language), (PROSE | TABLES).get(source.suffix)
+    return source if kind is None or kind in _BINARY else decoded(source, settings.encoding)
+
+
 def read_prose(source: Source, settings: ImportSettings, limits: Limits) -> Prose:
     """Read a file that is one document."""
     if source.suffix not in PROSE:
-        advice = "Save it as .docx" if source.suffix in (".doc", ".odt", ".pages") else ""
-        advice = advice or f"The formats that can be read are {', '.join(SUFFIXES)}"
-        raise InputError(f"The format {source.suffix} is unknown. {advice}.")
-    source = replace(source, encoding=settings.in_language("en").encoding)
+        advice = (advice for advice, known in _ADVICE.items() if source.suffix in known.split())
+        raise InputError(
+            f"The format {source.suffix} is unknown. {next(advice, 'Save it as text or CSV')}. "
+            f"The formats that can be read are {', '.join(SUFFIXES)}."
+        )
+    source = prepared(source, settings)
     prose: Prose = import_module(f"{__name__}.{PROSE[source.suffix]}").read(source, limits)
     return prose
 
@@ -55,9 +75,7 @@ def read_tables(source: Source, settings: ImportSettings, limits: Limits) -> lis
     if source.suffix not in TABLES and PROSE.get(source.suffix) != "plain":
         raise InputError(f"A table must be one of {', '.join(TABLES)}, not {source.suffix}.")
     module = import_module(f"{__name__}.{TABLES.get(source.suffix, 'delimited')}")
-    tables: list[Table] = module.read(
-        replace(source, encoding=settings.in_language("en").encoding), settings, limits
-    )
+    tables: list[Table] = module.read(prepared(source, settings), settings, limits)
     return tables
 
 
@@ -77,6 +95,19 @@ def lines_of(source: Source, limits: Limits) -> Generator[str, None, None]:
                 length = len(line) // MARKUP_ALLOWANCE
                 limits.check("max_document_bytes", length, "A line holds")
             yield line
+
+
+def cell_text(value: object) -> str:
+    """A typed cell as it would be written in CSV."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() else f"{value:.15g}"
+    if isinstance(value, datetime) and value.time() == time():
+        return value.date().isoformat()
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    return "" if value is None else value.isoformat() if isinstance(value, date) else str(value)
 
 
 @contextmanager

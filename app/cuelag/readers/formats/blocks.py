@@ -1,4 +1,4 @@
-"""HTML as paragraphs of text. Markdown and Word files come this way too."""
+"""HTML as paragraphs of text. Markdown comes this way too."""
 
 # ruff: noqa: SIM905
 

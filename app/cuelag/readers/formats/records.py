@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import cache, partial
 from itertools import islice
+from typing import Any
 
 from cuelag.errors import InputError
 from cuelag.readers.formats import lines_of
 from cuelag.readers.options import ImportSettings, Limits
 from cuelag.readers.sources import Source, opened_as_text
-from cuelag.readers.tables import SAMPLE_ROWS, Row, Table, column_name, usual_names
+from cuelag.readers.tables import SAMPLE_ROWS, TEXT_NAMES, Row, Table, column_name, usual_names
 
 # Numbers stay as they were written, so that an id of 1.10 or of twenty digits survives.
 _DECODER = json.JSONDecoder(
@@ -81,9 +82,18 @@ def _items(value: object, settings: ImportSettings) -> list[object]:
     if not isinstance(value, dict) or not value:
         return [] if value == {} else [value]
     names = {column_name(key, settings): inner for key, inner in value.items()}
-    if isinstance(names.get(settings.renamed(settings.text_column or "text")), str):
+    text = settings.renamed(settings.text_column or "text")
+    lists = list(_lists(value))
+    worded = [items for items in lists if _has_text(items[0], settings)]
+    # A recording's whole text does not say who speaks, and its segments do.
+    voiced = [items for items in worded if {"speaker", "start"} <= items[0].keys()]
+    if isinstance(names.get(text), str) and not voiced:
         return [value]
-    lists = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
+    # Beside a recording's segments there may be a list of their single words.
+    if timed := [items for items in voiced or worded if "start" in items[0]]:
+        return min(timed, key=len)
+    if worded:
+        return [item for items in worded for item in items]
     if len(lists) == 1:
         return list(lists[0])
     if all(isinstance(inner, dict) for inner in value.values()):
@@ -95,6 +105,19 @@ def _items(value: object, settings: ImportSettings) -> list[object]:
     if len(lengths) == 1 and 0 not in lengths:
         return [dict(zip(value, row, strict=True)) for row in zip(*value.values(), strict=True)]
     return [value]
+
+
+def _lists(value: dict[str, Any]) -> Iterator[list[Any]]:
+    """The lists of objects under an object's keys, or under the one object that wraps them."""
+    inner = [part for part in value.values() if isinstance(part, dict)]
+    for part in (*value.values(), *(inner[0].values() if len(inner) == 1 else ())):
+        if isinstance(part, list) and part and isinstance(part[0], dict):
+            yield part
+
+
+def _has_text(item: dict[str, Any], settings: ImportSettings) -> bool:
+    wanted = {settings.renamed(settings.text_column)} if settings.text_column else TEXT_NAMES
+    return any(column_name(key, settings) in wanted for key in item)
 
 
 def _row(number: int, item: object, name: Callable[[str], str]) -> Row:

@@ -2,146 +2,153 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 
+from cuelag.text.transcripts.cast import Cast, accepted, named_keys, without_headings
 from cuelag.text.transcripts.directions import Span, find_directions, merged
-from cuelag.text.transcripts.labels import (
-    CROWD,
-    OPENING,
-    SENTENCE_END,
-    WEAK_ROLE,
-    Label,
-    accepted,
-    candidates,
-    key_of,
-    own_keys,
-    people,
-)
+from cuelag.text.transcripts.labels import Label, candidates
+from cuelag.text.transcripts.marks import find_marks, without_marks_in_sentences
+from cuelag.text.transcripts.names import CROWD, own_keys, people
+from cuelag.text.transcripts.turns import Turn, find_moderators, find_turns
 
-__all__ = ["Span", "Transcript", "Turn", "find_directions"]
+__all__ = [
+    "Cast",
+    "Span",
+    "Transcript",
+    "Turn",
+    "count_words",
+    "find_directions",
+    "outside",
+    "without_marks_in_sentences",
+]
 
-_LONGEST_INTERRUPTION = 3000
+_BRACKETED_LINE = re.compile(r"(?m)^[ \t]*(?:\([^()]{2,300}\)|\[[^\[\]]{2,300}\])[ \t]*$")
 
 
-@dataclass(frozen=True)
-class Turn:
-    """A label from `start` to `words`, and what is said from there to `end`."""
+def outside(spans: Iterable[Sequence[int]], length: int) -> list[Span]:
+    """The rest of a text of this length. `spans` are in order."""
+    edges = [0, *(edge for span in spans for edge in span), length]
+    return [(a, b) for a, b in zip(edges[::2], edges[1::2], strict=True) if a < b]
 
-    speaker: str
-    start: int
-    words: int
-    end: int
+
+def count_words(text: str, left_out: Sequence[Sequence[int]] = ()) -> int:
+    """How many words, as white space sets them apart, are not left out."""
+    return sum(len(text[start:end].split()) for start, end in outside(left_out, len(text)))
 
 
 class Transcript:
-    """A text's `directions` and `turns`. `speakers` lists who takes part, if it is a dialogue.
+    """A text's `directions` and `turns`.
 
-    `speaker` is whose text it is, and `own_labels` are their labels if their name does not tell.
-    With `labelled`, any two labels make a dialogue if the text starts with one.
+    `speaker` is whose text it is, and `host` their name if any turn is theirs. `guests` are the
+    chairs, questioners and audience. With `labelled`, any two labels make a dialogue if the text
+    starts with one.
     """
 
     def __init__(
-        self, text: str, speaker: str = "", own_labels: Collection[str] = (), labelled: bool = False
+        self, text: str, speaker: str = "", cast: Cast | None = None, labelled: bool = False
     ) -> None:
-        self._text, self._speaker = text, speaker
-        self.directions = find_directions(text)
-        labels: list[Label] = []
-        for label in sorted(candidates(text), key=lambda label: label.start):
-            inside = any(start < label.end <= end for start, end in self._near(label))
-            if not inside and (not labels or label.start >= labels[-1].end):
-                labels.append(label)
-        own = {label.key for label in labels} & set(map(key_of, own_labels)) or own_keys(
-            labels, speaker
-        )
-        labels, self._dialogue = accepted(text, labels, own, labelled)
-        self._roles = {x.key for x in labels if x.role or WEAK_ROLE.fullmatch(x.key)} - own
-        names = people(labels, own, speaker)
-        self._guests = {names[key] for key in self._roles}
-        self._host = next((names[key] for key in own if key in names), None)
-        self.turns = list(self._turns(labels, names))
-        spoken = dict.fromkeys(names[x.key] for x in labels if not CROWD.fullmatch(x.key))
-        # Otherwise much of the text has no label, and to split it would lose that.
-        whole = self._dialogue and (self._host or labels[0].start <= OPENING)
-        self.speakers = tuple(spoken) if whole else ()
+        self.text, cast = text, cast or Cast()
+        self.marks = find_marks(text)
+        self.directions = merged([*find_directions(text), *self.marks])
+        found = [x for x in candidates(text, [*cast.own, *cast.others]) if not self._inside(x)]
+        self.labels: list[Label] = []
+        self.turns: list[Turn] = []
+        self.dialogue = False
+        self.host: str | None = None
+        self.guests: set[str] = set()
+        self._named: set[str] = set()
+        if found:
+            self._find_turns(found, speaker, cast, labelled)
 
-    def _near(self, label: Label) -> list[Span]:
+    def _inside(self, label: Label) -> bool:
         at = bisect_left(self.directions, (label.end, 0))
-        return self.directions[max(at - 1, 0) : at]
+        start, end = self.directions[at - 1] if at else (0, 0)
+        return start <= label.start and label.end <= end
 
-    def _turns(self, labels: list[Label], names: dict[str, str]) -> Iterator[Turn]:
-        """A turn runs to the next label. An interruption of unlabelled speech is one paragraph."""
-        throughout = self._dialogue and labels[0].start <= OPENING
-        for label, after in zip(labels, [*labels[1:], None], strict=False):
-            end = after.start if after else len(self._text)
-            answered = after is not None and after.key not in self._roles
-            if names[label.key] == self._host:
-                whole = True
-            elif CROWD.fullmatch(label.key) or not self._dialogue:
-                whole = False
-            elif throughout:
-                whole = self._host is not None or answered or label.key not in self._roles
-            else:
-                whole = after is not None and end - label.end < _LONGEST_INTERRUPTION
-            if not whole:
-                end = label.end + _paragraph(self._text[label.end : end])
-            yield Turn(names[label.key], label.start, label.end, end)
+    def _find_turns(self, found: list[Label], speaker: str, cast: Cast, labelled: bool) -> None:
+        keys = {label.key for label in found}
+        own, others, words = (named_keys(n, keys) for n in (cast.own, cast.others, cast.words))
+        given = own | others
+        found = without_headings(self.text, [x for x in found if x.key not in words], given)
+        if not found:
+            return
+        written = {label.key: label.name for label in found}
+        # In a split, the user's labels say who gets a document, and not whose text it is.
+        if labelled or not own:
+            uses = Counter(label.key for label in found if label.opens)
+            mine = own_keys(self.text, written, uses, speaker) - others
+        else:
+            mine = own
+        self.labels, self.dialogue = accepted(self.text, found, mine, given, labelled)
+        if not self.labels:
+            return
+        names = people({label.key: label.name for label in self.labels})
+        # An office that was once given with its holder's name stays theirs.
+        holders = {x.details: names[x.key] for x in self.labels if x.details.startswith("The ")}
+        names |= {x.key: holders[x.name] for x in self.labels if x.name in holders}
+        if hosts := [names[key] for key in names if key in mine]:
+            self.host = speaker or hosts[0]
+            names = {key: self.host if names[key] in hosts else names[key] for key in names}
+        self._named = {names[key] for key in own if key in names}
+        roles = {names[x.key] for x in self.labels if x.role} - self._named - {self.host}
+        self.guests = roles | {names[key] for key in others if key in names}
+        self.turns = list(
+            find_turns(self.text, self.labels, names, self.host, roles, self.dialogue)
+        )
+        if self.dialogue:
+            asides = (line.span() for line in _BRACKETED_LINE.finditer(self.text))
+            self.directions = merged([*self.directions, *asides])
+
+    @cached_property
+    def speakers(self) -> tuple[str, ...]:
+        """Who would get a document if the text were split: all but its guests and moderators."""
+        if not self.dialogue:
+            return (*self._named,)[:1]
+        moderators = find_moderators(self.text, self.labels, self.turns)
+        passed = self.guests | (moderators - self._named - {self.host})
+        return tuple(dict.fromkeys(t.speaker for t in self.turns if t.speaker not in passed))
 
     def markup(self) -> tuple[Span, ...]:
-        """The directions and the labels: what nobody said."""
+        """The directions, marks and labels: what nobody said."""
         return tuple(merged([*self.directions, *((t.start, t.words) for t in self.turns)]))
 
-    def left_out(self, speaker: str | None = None) -> tuple[Span, ...]:
-        """All but the words of one of `speakers`, by default those of the text's own speaker.
+    def counts(self, name: str) -> bool:
+        """Whether a voice counts as the speaker's. If no label is theirs, all but guests do."""
+        return name == self.host if self.host else name not in self.guests
 
-        Where no label is theirs, only moderators, questioners and the audience are left out.
-        """
-        speaker = speaker or self._host
-        if speaker is None or speaker == self._host:
-            others = [
-                (turn.start, turn.end)
-                for turn in self.turns
-                if (turn.speaker != speaker if speaker else turn.speaker in self._guests)
-            ]
-        else:
-            kept = [(turn.start, turn.end) for turn in self.turns if turn.speaker == speaker]
-            # Whoever the audience interrupts goes on without a label.
-            for before, turn, after in zip(
-                self.turns, self.turns[1:], self._starts(), strict=False
-            ):
-                if before.speaker == speaker and turn.speaker not in self.speakers:
-                    kept.append((turn.end, after))
-            edges = [0, *(edge for span in merged(kept) for edge in span), len(self._text)]
-            others = list(zip(edges[::2], edges[1::2], strict=True))
-        return tuple(merged([*self.markup(), *others]))
+    def left_out(self) -> tuple[Span, ...]:
+        """All but the words of the text's own speaker."""
+        others = [(turn.start, turn.end) for turn in self.turns if not self.counts(turn.speaker)]
+        return tuple(merged([*self.markup(), *others])) if self.turns else tuple(self.directions)
 
-    def _starts(self) -> list[int]:
-        return [*(turn.start for turn in self.turns[2:]), len(self._text)]
+    @cached_property
+    def passages(self) -> dict[str, list[Span]]:
+        """What each voice says, without its labels. Unlabelled text is the host's, or else ""'s."""
+        nobody = self.host or ""
+        opening = self.turns[0].start if self.turns else len(self.text)
+        found: dict[str, list[Span]] = {nobody: [(0, opening)]}
+        ends, last = [*(turn.start for turn in self.turns[1:]), len(self.text)], nobody
+        for label, turn, end in zip(self.labels, self.turns, ends, strict=False):
+            found.setdefault(turn.speaker, []).append((turn.words, turn.end))
+            # Whoever is interrupted goes on without a label.
+            interrupts = turn.speaker in self.guests or CROWD.fullmatch(label.key)
+            last = last if interrupts else turn.speaker
+            found[self.host if self.host and not interrupts else last].append((turn.end, end))
+        return {name: merged(spans) for name, spans in found.items()}
 
-    def notes(self) -> list[str]:
-        """What `left_out()` made of the turns, for the import report."""
-        everyone = dict.fromkeys(turn.speaker for turn in self.turns)
-        kept = [name for name in everyone if name not in self._guests and not self._host]
-        gone = [name for name in everyone if name != self._host and name not in kept]
-        notes = [f"The turns of {', '.join(gone[:10])} are left out."] if gone else []
-        if len(kept) > 1 or (kept and self._speaker):
-            notes.append(
-                f"No label is the speaker's, so the turns of {', '.join(kept[:10])} count. "
-                "Name the speaker or their labels, or split the text by speaker."
-            )
-        return notes
-
-
-def _paragraph(text: str) -> int:
-    """The length of the first paragraph, whether or not its lines are wrapped."""
-    text = re.split(r"(?<=[?.])\s*A[:.]\s", text, maxsplit=1)[0]  # An answer may share its line.
-    start = len(text) - len(text.lstrip())
-    blank = re.compile(r"\n[^\S\n]*\n").search(text, start, start + _LONGEST_INTERRUPTION)
-    if blank and max(map(len, text[: blank.start()].split("\n"))) <= 100:
-        return blank.start()
-    ends = re.compile(r"(?<=[.?!)\]\"'”’])[^\S\n]*\n|\n[^\S\n]*\n")
-    if found := ends.search(text, start, start + _LONGEST_INTERRUPTION):
-        return found.start()
-    if found := re.compile(rf"{SENTENCE_END}(?=\s+\S)|(?=\n)").search(text, start):
-        return found.end()
-    return min(len(text), _LONGEST_INTERRUPTION)
+    def words_of(self, *names: str) -> tuple[str, tuple[Span, ...]]:
+        """Some voices' passages as a text of their own, and the directions in it."""
+        parts, spans, length = [], [], 0
+        for start, end in sorted(x for name in names for x in self.passages.get(name, ())):
+            passage = self.text[start:end]
+            start += len(passage) - len(passage.lstrip())
+            if passage := passage.strip():
+                end = start + len(passage)
+                first = max(bisect_left(self.directions, (start, 0)) - 1, 0)
+                for a, b in self.directions[first : bisect_left(self.directions, (end, 0))]:
+                    spans.append((max(a, start) + length - start, min(b, end) + length - start))
+                parts.append(passage)
+                length += len(passage) + 2
+        return "\n\n".join(parts), tuple(merged(spans))

@@ -5,6 +5,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 Span = tuple[int, int]
 
@@ -19,7 +20,8 @@ _SOUNDS = frozenset(
 # Parliaments record who made the noise: "(Beifall bei der SPD)".
 _RECORDED = frozenset(
     """
-    beifall applaus heiterkeit lachen zuruf zurufe unruhe widerspruch applaudissements rires
+    beifall applaus heiterkeit lachen zuruf zurufe zwischenruf zwischenrufe gegenruf gegenrufe
+    glocke unruhe widerspruch applaudissements rires protestations brouhaha protestas protestos
     sourires exclamations murmures aplausos risas rumores risos palmas applausi risate commenti
     gelach oklaski applader bifald
     """.split()
@@ -36,12 +38,22 @@ _DIRECTION = re.compile(
       | (?:audio|video|commercial|tape)\ (?:break|gap|clip)\W*$
       | (?:begin|end)\ (?:of\ )?(?:video|audio|coverage|transcript|tape|clip)(?:\ clip|tape)?\W*$
       | (?:transcript|tape|recording)\ (?:ends|begins)\W*$ | speaking\ (?:in\ )?\w+(?:ish|ese)\W*$
-      | (?:continued\ )?(?:chants?|cries|shouts)\ of\ | [\d:.]*\d:\d\d(?:[:.,]\d+)*$
+      | (?:continued\ )?(?:chants?|cries|shouts)\ of\b
+      | (?:(?:some\ |an\ )?hon\.\ members?|abg\.\ [^:]{2,40}|rufe?\ bei\ [^:]{2,40}):
+      | m(?:r|rs|s|iss)\.?\ .{2,60}\ (?:asked\ and\ was\ given\ permission|addressed\ the\ house)
       | (?:the\ )?(?:audience|crowd)(?:\ members?)?(?::|\ (?:says|responds|chants|shouts|yells)\b)
     """,
     re.VERBOSE,
 )
-_BRACKETS = [re.compile(r"\([^()]{2,200}\)"), re.compile(r"\[[^\[\]]{2,200}\]")]
+_BRACKETS = [
+    re.compile(r"\([^()]{2,1000}+\)"),
+    re.compile(r"\([^()]{2,500}+(?:\([^()]{1,40}+\)[^()]{0,500}+){1,5}+\)"),
+    re.compile(r"\[(?:\[[^\[\]]{2,500}+\]|[^\[\]]{2,200}+)\]"),
+]
+# A heckle in the Bundestag's record: "(Sam Roe [SPD]: Nein!)".
+_HECKLE = re.compile(r"\((?:[^\W\d][\w.'’-]*\s){1,6}(?:\[[^\[\]]{1,40}\]\s?){1,2}:")
+_LONGEST = 200
+_LONGEST_RECORDED = 1000
 _MUSIC = re.compile("♪(?:[^♪]{0,200}♪)?♪*")
 # Scraped texts keep bits of their pages.
 _TAGS = re.compile(
@@ -60,15 +72,21 @@ def find_directions(text: str) -> list[Span]:
     return merged(match.span() for match in found)
 
 
+@lru_cache(maxsize=10_000)
 def _is_direction(bracketed: str) -> bool:
+    if not 4 <= len(bracketed) <= _LONGEST_RECORDED:
+        return False
+    if _HECKLE.match(bracketed) or bracketed.startswith("[["):  # ParlaMint doubles its brackets.
+        return True
     inside = " ".join(folded(bracketed[1:-1]).split())
     if _DIRECTION.match(inside):
-        # "(3:16)" is a verse, and "[03:16]" a time.
-        return not inside[0].isdigit() or bracketed[0] == "[" or inside.count(":") > 1
+        return True
     first = re.findall(r"[^\W\d]+", re.split(r"[,;.:—–]", inside)[0])
     if _RECORDED.intersection(first[:3]):
         return True
-    return bool(_SOUNDS.intersection(first)) and all(w in _SOUNDS or w in _FILLERS for w in first)
+    if len(bracketed) > _LONGEST or not _SOUNDS.intersection(first):
+        return False
+    return all(word in _SOUNDS or word in _FILLERS for word in first)
 
 
 def merged(spans: Iterable[Span]) -> list[Span]:

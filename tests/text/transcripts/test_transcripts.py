@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cuelag.text.transcripts import Transcript, find_directions
+from cuelag.text.transcripts import Cast, Transcript, find_directions
 
 quick = settings(max_examples=150, derandomize=True, deadline=None, database=None)
 SPEECH = "We will go on with the work of this country. " * 40
@@ -26,8 +26,11 @@ def own(text, speaker="", **options):
     "direction",
     [
         *("(APPLAUSE)", "[laughter]", "(Cheers, applause.)", "(Sustained\napplause)", "(OFF-MIKE)"),
-        *('(Chants of "Yes, we can!")', "[Audience: Yes!]", "[ inaudible ]", "[00:12:31]", "♪♪"),
+        *('(Chants of "Yes, we can!")', "[Audience: Yes!]", "[ inaudible ]", "♪♪"),
         *("(Beifall bei der SPD)", "(Vifs applaudissements sur les bancs)", "[Inaudible 00:12]"),
+        *("(Bo Ray [SPD]: Nein!)", "(Zwischenruf des Abg. Ray)", "(Abg. Ray: Nein!)"),
+        *("(Beifall des Abg. Bo Ray (SPD) – Zuruf: Nein!)", "[Hon. Members: “Shame!”]"),
+        "(Mr. RAY asked and was given permission to revise and\nextend his remarks.)",
     ],
 )
 def test_directions(direction):
@@ -113,15 +116,14 @@ def test_a_long_speech_is_not_lost_to_an_exchange_inside_it():
 def test_with_no_speaker_only_moderators_are_left_out():
     text = "MODERATOR: Begin.\nLEE: Yes.\nRAY: No."
     assert own(text) == "yes no"
-    assert "the turns of Lee, Ray count" in Transcript(text).notes()[-1]
-    assert own(text, "The challenger", own_labels=["Ray"]) == "no"
+    assert own(text, "The challenger", cast=Cast(["Ray"])) == "no"
 
 
 def test_speakers_are_known_by_their_fullest_label():
     text = "SEN. JO McKAY: A.\nBO RAY: B.\nAUDIENCE: Boo.\nAnd C.\nMCKAY: D.\nMR. RAY: E."
     transcript = Transcript(text)
     assert transcript.speakers == ("Jo McKay", "Bo Ray")
-    assert [words(text, transcript.left_out(name)) for name in transcript.speakers] == [
+    assert [words(*transcript.words_of(name)) for name in transcript.speakers] == [
         "a d",
         "b and c e",
     ]
@@ -145,7 +147,7 @@ def test_a_dialogue_is_recovered_however_it_is_laid_out(drawn, gap, width):
     assert [turn.speaker.upper() for turn in transcript.turns] == [who for who, _, _ in drawn]
     for name in transcript.speakers:
         theirs = " ".join(word for who, ws, _ in drawn if who == name.upper() for word in ws)
-        assert words(text, transcript.left_out(name)) == words(theirs, [])
+        assert words(*transcript.words_of(name)) == words(theirs, [])
 
 
 pieces = [
@@ -174,8 +176,9 @@ pieces = [
 )
 def test_spans_are_ordered_and_inside_any_text(text, labelled):
     transcript = Transcript(text, "Lee", labelled=labelled)
-    for spans in (transcript.markup(), *map(transcript.left_out, (None, *transcript.speakers))):
-        edges = [-1, *(edge for span in spans for edge in span), len(text) + 1]
+    parts = [(text, transcript.markup()), (text, transcript.left_out())]
+    for part, spans in (*parts, *map(transcript.words_of, transcript.speakers)):
+        edges = [-1, *(edge for span in spans for edge in span), len(part) + 1]
         assert all(before < after for before, after in pairwise(edges))
 
 

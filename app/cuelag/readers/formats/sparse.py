@@ -1,0 +1,93 @@
+"""Workbooks with a stray cell far from the rest.
+
+Calamine sets memory aside for every cell between a sheet's corners, a gigabyte for one in Z1048576.
+So the empty rows and columns of such a sheet are taken out before it is read.
+"""
+
+import io
+import re
+import zipfile
+from typing import BinaryIO
+
+from cuelag.errors import LimitError
+
+_SMALL_AREA = 10**6
+_MOST_EMPTY_CELLS_TO_ONE = 100
+_CELL = re.compile(rb"""(<(?:\w+:)?c\s[^>]*?\br=["'])([A-Z]{1,3})(\d+)(?=["'][^>]*(?<!/)>)""")
+_EMPTY_CELL = re.compile(rb"<(?:\w+:)?c\s[^>]*/>")
+_MERGE = re.compile(rb"""(<(?:\w+:)?mergeCell\s+ref=["'])([A-Z]+)(\d+):([A-Z]+)(\d+)""")
+_REPEATS = re.compile(rb'table:number-(rows|columns)-repeated="(\d+)"')
+_EMPTY_ROWS = re.compile(
+    rb'table:number-rows-repeated="\d{4,}"(?=[^>]*>(?:\s*<table:[\w-]*cell[^>]*/>)*\s*</table:table-row)'
+)
+
+
+def compacted(stream: BinaryIO) -> BinaryIO:
+    """An xlsx or ods file that takes memory in proportion to its cells. Unpacking checks it."""
+    with zipfile.ZipFile(stream) as parts:
+        changed = {}
+        for name in parts.namelist():
+            markup = parts.read(name)
+            compact = _ods(markup) if name == "content.xml" else _xlsx(markup)
+            if compact is not None:
+                changed[name] = compact
+        if changed:
+            with zipfile.ZipFile(stream := io.BytesIO(), "w") as copy:
+                for name in parts.namelist():
+                    copy.writestr(name, changed.get(name) or parts.read(name))
+    stream.seek(0)
+    return stream
+
+
+def _xlsx(markup: bytes) -> bytes | None:
+    if b"sheetData" not in markup:
+        return None
+    count, columns, rows = 0, set(), set()
+    for count, cell in enumerate(_CELL.finditer(markup), 1):  # noqa: B007
+        columns.add(cell[2])
+        rows.add(int(cell[3]))
+    most = max(_SMALL_AREA, _MOST_EMPTY_CELLS_TO_ONE * count)
+    letters = sorted(columns, key=_column_number)
+    if not count or _column_number(letters[-1]) * max(rows) <= most:
+        return None
+    # Rows keep their numbers, for the report, until the first wide gap.
+    numbers, last = {0: 0}, 0
+    for row in sorted(rows):
+        numbers[row], last = numbers[last] + (row - last if row - last < 100 else 2), row
+    _check_area(len(columns) * numbers[last], most)
+    places = {old: _column_letters(at) for at, old in enumerate(letters, 1)}
+
+    def moved(column: bytes, row: bytes) -> bytes:
+        return b"%s%d" % (places.get(column, b"XFD"), numbers.get(int(row), 0) or 1)
+
+    markup = _CELL.sub(lambda c: c[1] + moved(c[2], c[3]), _EMPTY_CELL.sub(b"", markup))
+    return _MERGE.sub(lambda m: m[1] + moved(m[2], m[3]) + b":" + moved(m[2], m[5]), markup)
+
+
+def _ods(markup: bytes) -> bytes | None:
+    markup, changes = _EMPTY_ROWS.subn(b"", markup)
+    repeats = [(kind, int(count)) for kind, count in _REPEATS.findall(markup)]
+    height = markup.count(b"<table:table-row") + sum(n for kind, n in repeats if kind == b"rows")
+    # Empty columns at the end of a row cost nothing, unless a cell follows them.
+    gaps = re.findall(
+        rb'columns-repeated="(\d+)"[^>]*(?:/>\s*<table:table-cell[^>]*)?(?<!/)>', markup
+    )
+    most = max(_SMALL_AREA, _MOST_EMPTY_CELLS_TO_ONE * markup.count(b"<table:table-cell"))
+    _check_area(height * max(map(int, gaps), default=1), most)
+    return markup if changes else None
+
+
+def _check_area(area: int, most: int) -> None:
+    if area > most:
+        raise LimitError(
+            "A sheet has a few cells scattered over millions of empty ones. Copy the table to a "
+            "new workbook, or save it as CSV."
+        )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
+
+
+def _column_letters(number: int) -> bytes:
+    return _column_letters((number - 1) // 26) + bytes([65 + (number - 1) % 26]) if number else b""

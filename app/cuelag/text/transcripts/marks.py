@@ -1,0 +1,101 @@
+"""Times and page marks, which a transcriber or a printer put among the words."""
+
+import re
+from itertools import pairwise
+
+from cuelag.text.transcripts.directions import Span, merged
+
+CLOCK = r"\d{1,3}:\d\d?(?::\d\d?)?(?:[.,:]\d{1,3})?"
+_RANGE = rf"{CLOCK}(?: ?(?:-->|[-–]) ?{CLOCK})?"
+TIME = rf"(?:\[ ?{_RANGE} ?\]|\({_RANGE}\)|<{_RANGE}>|#{CLOCK}(?:-\d)?#|{_RANGE}(?![\d:]))"
+
+_BRACKETED_TIME = re.compile(rf"[\[(<#](?=\ ?\d)(?<=[\[(<#]) ?{_RANGE}(?:-\d)? ?[\])>#]")
+_LEADING_TIME = re.compile(
+    rf"\n[ \t]*+(?=\d)(?P<mark>(?:\d+\n(?=.*-->))?{_RANGE})(?:(?P<alone>[ \t]*$)|[ \t])", re.M
+)
+_PAGE = r"(?:pages?|pp?\.|seite|página|pagina|col(?:umn|\.))"
+_BRACKETED_PAGE = re.compile(
+    rf"\[\[?(?:{_PAGE} ?[A-Z]{{0,2}}\d[\w-]{{0,12}}|page break|Congressional Record[^\]]*)\]\]?",
+    re.IGNORECASE,
+)
+_PAGE_LINE = re.compile(
+    rf"""\n[ \t\f]*+(?=[-–—=\d{{pPsScCF])(?P<mark>
+        (?:[-–—=]+\ ?)?(?i:{_PAGE})\ [A-Z]?\d+[A-Z]{{0,2}}(?:\ ?(?:of|/|von|de|sur)\ ?\d+)?
+            (?:\ ?[-–—=]+)?
+      | [-–—]\ ?\d{{1,4}}\ ?[-–—] | \d\d?\ \w+\ \d{{4}}\ ?:\ Column\ \w+
+      | \{{time\}}\ +\d{{4}} | \d\d?[.:]\d\d\ ?[ap]m | From\ the\ Congressional\ Record\ Online.*
+      | (?P<number>\d{{1,4}})
+    )[ \t]*$""",
+    re.VERBOSE | re.MULTILINE,
+)
+# Numbered items come closer together than the numbers of pages do.
+_SHORTEST_PAGE = 400
+_FIRST_YEAR = 1700
+
+
+def find_marks(text: str) -> list[Span]:
+    """The times, such as "(01:15)", and the page marks, such as "[[Page H101]]"."""
+    lines = "\n" + text
+    pages = list(_PAGE_LINE.finditer(lines))
+    numbers = [found for found in pages if found["number"]]
+    paged = {
+        page
+        for one, other in pairwise(numbers)
+        if 0 < int(other["number"]) - int(one["number"]) < 3
+        and other.start() - one.end() > _SHORTEST_PAGE
+        and int(other["number"]) < _FIRST_YEAR
+        for page in (one, other)
+    }
+    paged = paged if len(paged) > max(2, len(numbers) / 2) else set()
+    found = [page for page in pages if page in paged or not page["number"]]
+    leading = list(_LEADING_TIME.finditer(lines))
+    running = _running([time["mark"] for time in leading])
+    found += [time for time in leading if running or _is_certain(time["mark"], time["alone"])]
+    spans = [(mark.start("mark") - 1, mark.end("mark") - 1) for mark in found]
+    if "[" in text:
+        spans += (page.span() for page in _BRACKETED_PAGE.finditer(text))
+    if ":" in text and ("(" in text or "[" in text or "#" in text or "<" in text):
+        times = list(_BRACKETED_TIME.finditer(text))
+        running = _running([time[0] for time in times])
+        for time in times:
+            # "(3:16)" may be a verse, unless it starts a line or follows a label.
+            before = text[max(time.start() - 2, 0) : time.start()].rstrip(" ")
+            if running or time[0][0] != "(" or before[-1:] in "\n:" or _is_certain(time[0][1:]):
+                spans.append(time.span())
+    return merged(spans)
+
+
+def _is_certain(time: str, alone: str | None = None) -> bool:
+    """Whether this is neither a verse, a score nor an hour of the day."""
+    return alone is not None or time.startswith("0") or time.count(":") > 1
+
+
+def _running(times: list[str]) -> bool:
+    """Whether these are the readings of one clock, which started with the recording."""
+    clocks = [[int(n) for n in re.findall(r"(\d+):(\d+)", time)[0]] for time in times]
+    return len(clocks) > 2 and clocks[0][0] < 2 and all(a <= b for a, b in pairwise(clocks))
+
+
+def without_marks_in_sentences(text: str) -> tuple[str, int]:
+    """The text without the marks that would cut a phrase in two, and how many those were."""
+    parts, at = list[str](), 0
+    for start, end in _with_their_space(text, find_marks(text)):
+        line = text[max(start - 80, 0) : start].rpartition("\n")[2]
+        # A line of capitalised words before a time is a label or a heading.
+        named = all(not word[0].islower() for word in line.split()) and not line.isupper()
+        runs_on = not named or (text[end : end + 1].islower() and len(line.split()) not in (2, 3))
+        if runs_on and line[-1:].isalnum() and text[end : end + 1].isalnum():
+            parts += text[at:start], "\n" if "\n" in text[start:end] else " "
+            at = end
+    return "".join([*parts, text[at:]]), len(parts) // 2
+
+
+def _with_their_space(text: str, spans: list[Span]) -> list[Span]:
+    wider = []
+    for start, end in spans:
+        while start and text[start - 1].isspace():
+            start -= 1
+        while text[end : end + 1].isspace():
+            end += 1
+        wider.append((start, end))
+    return merged(wider)

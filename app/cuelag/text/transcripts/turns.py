@@ -1,0 +1,125 @@
+"""Where each turn ends, and whose turns are a moderator's."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import mean
+
+from cuelag.text.transcripts.cast import OPENING
+from cuelag.text.transcripts.labels import SENTENCE_END, Label
+from cuelag.text.transcripts.names import CROWD, key_of, surname
+
+_LONGEST_INTERRUPTION = 3000
+_TITLE_LENGTH = 200
+_QUOTATION = re.compile(r"""\s*["“].*?["”]\.?[ \t]*(?=\n(?!\s*["“\[…])|\Z)""", re.DOTALL)
+_LISTED_MODERATORS = re.compile(
+    r"(?im)^moderat(?:ors?:|ed by:?)\s*((?:[^?:\n]{1,100}(?<![.,…—-])\n){1,4})"
+)
+_POLITICIAN = re.compile(
+    r"^(?:sen|senator|rep|representative|gov|governor|congress\w+|(?:vice )?president|deputy)\b"
+    r"|candidate|\([DRI]\b|\) ?\(",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A label from `start` to `words`, and what is said from there to `end`."""
+
+    speaker: str
+    start: int
+    words: int
+    end: int
+
+
+def find_turns(
+    text: str,
+    labels: Sequence[Label],
+    names: Mapping[str, str],
+    host: str | None,
+    roles: Collection[str],
+    dialogue: bool,
+) -> Iterator[Turn]:
+    """A turn runs to the next label. An interruption of unlabelled speech is one paragraph.
+
+    `host` is the name of the text's own speaker, and `roles` are those of its questioners.
+    """
+    if not labels:
+        return
+    said = [text[x.end : after.start] for x, after in pairwise(labels)]
+    # An article that quotes an exchange has prose before it, and goes on after it.
+    framed = labels[0].start > _TITLE_LENGTH and not all(x.certain for x in labels[-2:])
+    guests = [turn for x, turn in zip(labels, said, strict=False) if names[x.key] != host]
+    long_turns = 3 * sum(bool(turn[_paragraph(turn) :].strip()) for turn in guests) > len(guests)
+    throughout = dialogue and (labels[0].start <= OPENING or long_turns or not framed)
+    uses = Counter(names[label.key] for label in labels)
+    for label, after in zip(labels, [*labels[1:], None], strict=True):
+        end, name = after.start if after else len(text), names[label.key]
+        if name == host:
+            whole = True
+        elif CROWD.fullmatch(label.key):
+            whole = False
+        elif not dialogue:
+            whole = label.certain and not label.role
+        elif name in roles and host is None:
+            whole = after is not None and names[after.key] not in roles
+            whole = whole and (
+                (throughout and uses[name] > 1) or end - label.end < _LONGEST_INTERRUPTION
+            )
+        elif after is None:
+            whole = not framed or long_turns
+        elif not (label.marked or label.start == 0) and uses[name] == 1:
+            whole = end - label.end < _LONGEST_INTERRUPTION
+        else:
+            whole = throughout or end - label.end < _LONGEST_INTERRUPTION
+        if name != host and (quoted := _QUOTATION.match(text, label.end, end)) and framed:
+            end = quoted.end()
+        elif not whole:
+            end = label.end + _paragraph(text[label.end : end])
+        yield Turn(name, label.start, label.end, end)
+
+
+def _paragraph(text: str) -> int:
+    """The length of the first paragraph, whether or not its lines are wrapped."""
+    text = re.split(r"(?<=[?.])\s*A[:.]\s", text, maxsplit=1)[0]  # An answer may share its line.
+    start = len(text) - len(text.lstrip())
+    blank = re.compile(r"\n[^\S\n]*\n|\n(?=  \S)").search(
+        text, start, start + _LONGEST_INTERRUPTION
+    )
+    if blank and max(map(len, text[: blank.start()].split("\n"))) <= 100:
+        return blank.start()
+    ends = re.compile(r"(?<=[.?!)\]\"'”’])[^\S\n]*\n|\n[^\S\n]*\n")
+    if found := ends.search(text, start, start + _LONGEST_INTERRUPTION):
+        return found.start()
+    if found := re.compile(rf"{SENTENCE_END}(?=\s+\S)|(?=\n)").search(text, start):
+        return found.end()
+    return min(len(text), _LONGEST_INTERRUPTION)
+
+
+def find_moderators(text: str, labels: Sequence[Label], turns: Sequence[Turn]) -> set[str]:
+    """Who moderates without a label that says so: they are listed as such, or ask the questions."""
+    said: dict[str, list[str]] = {}
+    politicians = set()
+    for label, turn in zip(labels, turns, strict=True):
+        said.setdefault(turn.speaker, []).append(text[turn.words : turn.end].strip())
+        if _POLITICIAN.search(label.name + label.details):
+            politicians.add(turn.speaker)
+    heading = _LISTED_MODERATORS.search(text, 0, OPENING)
+    listed = key_of(heading[1]).split() if heading and len(said.get("Moderator", ())) < 2 else []
+    asking = {name: mean("?" in turn[-100:] for turn in theirs) for name, theirs in said.items()}
+    length = {name: mean(map(len, theirs)) for name, theirs in said.items()}
+    answering = [name for name in said if asking[name] < 1 / 3]
+    most_turns = max((len(said[name]) for name in answering), default=0)
+    longest = max((length[name] for name in answering), default=0)
+
+    def asks(name: str) -> bool:
+        if len(said[name]) < 2 or not answering:
+            return False
+        brief, frequent = length[name] < longest / 2, len(said[name]) >= most_turns
+        leads = name == turns[0].speaker and frequent
+        return asking[name] >= (1 / 4 if brief and frequent else 1 / 2) and (brief or leads)
+
+    found = {name for name in said if surname(key_of(name)) in listed or asks(name)}
+    return found - politicians
