@@ -68,14 +68,23 @@
 
   async function send(items) {
     const weigh = (some) => some.reduce((sum, { file }) => sum + file.size + 1000, 0);
+    const most = Number(form.dataset.mostBytes);
+    if (items.reduce((sum, { file }) => sum + file.size, 0) > most) {
+      throw new Error(`The files hold more than the limit of ${most.toLocaleString("en")} bytes (max_import_bytes).`);
+    }
     const { id } = await post(form.dataset.uploads);
+    const address = `${form.dataset.uploads}/${id}`;
     Object.assign(bar, { hidden: false, max: weigh(items), value: 0 });
     let sent = 0;
     for (const batch of batches(items)) {
       const body = new FormData();
       for (const { field, file, path } of batch) body.append(field, file, path);
-      await post(`${form.dataset.uploads}/${id}/files`, body, (event) => {
+      await post(`${address}/files`, body, (event) => {
         bar.value = sent + (weigh(batch) * event.loaded) / event.total;
+      }).catch((error) => {
+        // The batches that did arrive would otherwise be kept for a day.
+        fetch(address, { method: "DELETE" }).catch(() => {});
+        throw error;
       });
       sent += weigh(batch);
     }

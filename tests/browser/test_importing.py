@@ -35,7 +35,7 @@ def test_two_thousand_files_with_a_sheet(page, home, tmp_path):
     report = page.get_by_role("region", name="Import report")
     expect(report.get_by_role("row", name="talks/0007.txt").first).to_contain_text("empty")
     expect(report.get_by_role("row", name="talks/0000.txt").first).to_contain_text("unmatched")
-    expect(report.get_by_role("row", name="sheet.csv 2001")).to_contain_text("unmatched")
+    expect(report.get_by_role("row", name="sheet.csv, row 2001")).to_contain_text("unmatched")
     expect(page.get_by_role("link", name="1,998 imported")).to_be_visible()
     last = corpora.get_document(Site(Config(home=home)), "many", "talks/1999.txt")
     assert (last.metadata["speaker"], last.metadata["date"]) == ("Speaker 1", "2008-06-03")

@@ -4,6 +4,7 @@ import pytest
 
 from cuelag.errors import InputError
 from cuelag.readers import Source
+from cuelag.readers.dates import normalise_value
 from cuelag.readers.epochs import EpochRange, epochs_of, read_ranges
 
 RANGES = """Speaker,Epoch,Start,End
@@ -74,3 +75,10 @@ def test_documents_without_dates():
     assert epochs_of([{"year": "2020"}], "year") == ["2020"]
     with pytest.raises(InputError, match="No document has a date"):
         epochs_of([{"speaker": "Lee"}], "year")
+
+
+def test_an_ambiguous_range_or_value_asks_for_no_setting_that_its_form_lacks():
+    with pytest.raises(InputError, match=r"03/06/2008\? Write dates like"):
+        read_ranges("epoch,start,end\nearly,03/06/2008,04/07/2008")
+    with pytest.raises(InputError, match=r"03/06/2008\? Write dates like"):
+        normalise_value("date", "03/06/2008")

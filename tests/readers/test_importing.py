@@ -241,3 +241,44 @@ def test_another_legacy_encoding_beside_unicode(desk, encoding):
         "c.tsv": f"text\n{text}".encode(encoding),
     }
     assert [document.text for document in desk.documents(files, encoding=encoding)] == [text] * 3
+
+
+def test_the_report_counts_what_is_left_out(desk):
+    (entry,) = desk.entries({"Lee.txt": DEBATE}, pattern="{speaker}")
+    lost = len(DEBATE.split()) - 3
+    assert f"{lost} of the text's {lost + 3} words are left out" in entry.reason
+    assert "the turns of Moderator, Ray" in entry.reason
+
+
+def test_labels_and_splits_that_find_nothing_say_so(desk):
+    (entry,) = desk.entries({"d.txt": DEBATE}, speaker_labels=("Kim",))
+    assert "No turn has the label Kim. Its labels: Moderator, Lee, Ray" in entry.reason
+    assert "was not split" in desk.entries({"a.txt": "Cut the fare."}, turns="split")[0].reason
+
+
+def test_a_mark_inside_a_sentence_is_taken_out_with_a_note(desk):
+    (entry,) = desk.entries({"a.txt": "We cut the ferry\n\n[[Page H7]]\n\nfare."})
+    assert (desk.words(entry.document), "taken out: 1" in entry.reason) == (
+        "we cut the ferry fare",
+        True,
+    )
+
+
+def test_preview_lists_the_cast_and_sees_a_debate(desk):
+    seen = preview(desk.sources({"d.txt": DEBATE}))
+    assert sorted((voice.name, voice.words, voice.counted) for voice in seen.cast) == [
+        ("Lee", 3, "yes"),
+        ("Moderator", 1, "no"),
+        ("Ray", 3, "yes"),
+    ]
+    assert (seen.debates, seen.words) == (1, (6,))
+
+
+@pytest.mark.parametrize("allowance", [10**7, 1000])
+def test_preview_checks_every_file_against_the_sheet(desk, monkeypatch, allowance):
+    monkeypatch.setattr("cuelag.readers.previews._CHARACTERS", allowance)
+    files = {f"{n:02}.txt": "Cut the fare." for n in range(30)}
+    sheet = "file,speaker\n" + "".join(f"{n:02}.txt,Lee\n" for n in (*range(29), 77))
+    seen = preview(desk.sources(files), metadata=Source.of("m.csv", sheet))
+    assert [entry.place for entry in seen.problems] == ["29.txt", "m.csv, row 31"]
+    assert seen.complete == (allowance > 1000)

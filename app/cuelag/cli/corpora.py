@@ -14,13 +14,17 @@ from cuelag.cli.arguments import (
 )
 from cuelag.cli.output import carry_out, show, show_json, show_table, warn
 from cuelag.errors import CuelagError
-from cuelag.readers import REFUSED, ImportSettings, preview, sources_at
+from cuelag.readers import REFUSED, ImportSettings, Preview, sources_at
+from cuelag.readers.entries import is_routine
+
+_PREVIEWED_CHARACTERS = 200
+_NOTES_SHOWN = 20
 
 
 def declare(commands: Commands) -> None:
     """Add these commands."""
     parser = command(commands, "import", import_files, "corpus")
-    parser.add_argument("paths", metavar="PATH", nargs="+", type=Path, help="Files or folders.")
+    parser.add_argument("paths", metavar="PATH", nargs="*", type=Path, help="Files or folders.")
     parser.add_argument("--metadata", metavar="FILE", help="A sheet with a row for each document.")
     parser.add_argument("--language", help="The code of a new corpus's language. Default: en.")
     parser.add_argument(
@@ -53,13 +57,8 @@ def import_files(given: Given) -> int:
     site, settings = open_site(), parse(ImportSettings, given_settings(given, ImportSettings))
     files, sheet = sources_at(given.paths), one_file(given.metadata) if given.metadata else None
     if given.preview:
-        found = preview(
-            files, settings.in_language(given.language or "en"), sheet, site.config.limits
-        )
-        rows = ([d.id, dict(d.metadata), d.text[:60]] for d in found.documents)
-        show(given.json, found, ["id", "metadata", "text"], rows)
-        warn(*found.questions, *(f"{entry.place}: {entry.reason}" for entry in found.problems))
-        return int(bool(found.questions or found.problems))
+        found = imports.preview_files(site, given.corpus, files, sheet, settings, given.language)
+        return _show_preview(given, found)
     job = imports.import_files(site, given.corpus, files, sheet, settings, given.language)
     job = carry_out(site, job, must_succeed=False)
     lines = imports.import_report(site, job.id).items
@@ -70,9 +69,10 @@ def import_files(given: Given) -> int:
         # Every refusal is shown. Of the other notes, a few are enough to see what happened.
         refused = [row for row in noted if row[2] in REFUSED]
         others = [row for row in noted if row[2] not in REFUSED]
-        show_table(["file", "row", "status", "reason"], others[:20] + refused)
-        if others[20:]:
-            warn(f"{len(others[20:]):,} more notes are not shown; --json prints the whole report.")
+        others.sort(key=lambda row: is_routine(str(row[3])))
+        show_table(["file", "row", "status", "reason"], others[:_NOTES_SHOWN] + refused)
+        if unseen := others[_NOTES_SHOWN:]:
+            warn(f"{len(unseen):,} more notes are not shown; --json prints the whole report.")
     if job.state != "succeeded":
         raise CuelagError(job.error or f"The import was {job.state}.")
     warn(
@@ -80,6 +80,25 @@ def import_files(given: Given) -> int:
         + "."
     )
     return int(any(line.status in REFUSED for line in lines))
+
+
+def _show_preview(given: Given, found: Preview) -> int:
+    rows = (
+        [document.id, dict(document.metadata), words, document.text[:_PREVIEWED_CHARACTERS]]
+        for document, words in zip(found.documents, found.words, strict=True)
+    )
+    show(given.json, found, ["id", "metadata", "words", "text"], rows)
+    if found.cast and not given.json:
+        print()
+        cast = ([v.name, v.turns, v.words, v.counted] for v in found.cast)
+        show_table(["label", "turns", "words", "counted"], cast)
+    entries = (*found.notes[:_NOTES_SHOWN], *found.problems)
+    warn(*found.questions, *(f"{entry.place}: {entry.reason}" for entry in entries))
+    if found.debates:
+        warn("Several speakers' words count together. For a document each, add --turns split.")
+    changes = ", ".join(f"{count:,} {kind}" for kind, count in vars(found.changes).items())
+    warn(f"{'In all' if found.complete else 'In the part that was read'}: {changes}.")
+    return int(bool(found.questions or found.problems))
 
 
 def list_documents(given: Given) -> None:

@@ -26,6 +26,10 @@ _LANGUAGES = ["en", "fr", "de", "es", "it", "pt", "nl", "sv", "da", "nb", "fi", 
 class AmbiguousDateError(InputError):
     """A date whose day and month could be either way round. The message asks which."""
 
+    def without_the_setting(self) -> InputError:
+        """The question, for a form or a command that has no date order to set."""
+        return InputError(f"{str(self).partition('?')[0]}? Write dates like 2008-06-03.")
+
 
 @lru_cache(maxsize=1000)
 def is_date_column(column: str) -> bool:
@@ -36,7 +40,10 @@ def is_date_column(column: str) -> bool:
 def normalise_value(column: str, value: str, date_order: DateOrder = "auto") -> str:
     """An edited metadata value, as an import would store it. A date that is none is refused."""
     value = clean_value(value)
-    return iso_date(value, date_order) if is_date_column(column.strip().lower()) else value
+    try:
+        return iso_date(value, date_order) if is_date_column(column.strip().lower()) else value
+    except AmbiguousDateError as error:
+        raise error.without_the_setting() from None
 
 
 @lru_cache(maxsize=50_000)

@@ -14,6 +14,11 @@ REFUSED: frozenset[Status] = frozenset({"empty", "unreadable", "unmatched"})
 _ROUTINE = re.compile(r"Its metadata is row \d+ of (?:(?!\. ).)+|It is already in the corpus\.")
 
 
+def is_routine(reason: str) -> bool:
+    """Whether a reason says no more than that a row of the sheet, or a stored copy, was found."""
+    return not reason or bool(_ROUTINE.fullmatch(reason))
+
+
 @dataclass(frozen=True)
 class Entry:
     """What became of a file, or of a row of it. An entry with a document is to be stored.
@@ -31,11 +36,6 @@ class Entry:
     document: Document | None = None
     own_id: bool = False
     replaces: bool = False
-
-    @property
-    def noteworthy(self) -> bool:
-        """Whether the reason says more than which row of the sheet was found."""
-        return bool(self.reason) and not _ROUTINE.fullmatch(self.reason)
 
     @property
     def place(self) -> str:

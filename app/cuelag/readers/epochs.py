@@ -9,7 +9,7 @@ from typing import Literal, get_args
 
 from cuelag.documents import normalise_column, speaker_of
 from cuelag.errors import InputError
-from cuelag.readers.dates import DateOrder, Dates, days_of, iso_date
+from cuelag.readers.dates import AmbiguousDateError, DateOrder, Dates, days_of, iso_date
 from cuelag.readers.options import ImportSettings, Limits
 from cuelag.readers.sheets import load_tables
 from cuelag.readers.sources import Source, clean_value
@@ -173,6 +173,7 @@ def read_ranges(source: Source | str, date_order: DateOrder = "auto") -> list[Ep
             cells |= {name: dates.read("date", cells[name]) for name in ("start", "end")}
             ranges.append(EpochRange(**cells))
         except InputError as error:
-            raise type(error)(f"Row {row.number} of the date ranges: {error}") from error
+            cause = error.without_the_setting() if isinstance(error, AmbiguousDateError) else error
+            raise InputError(f"Row {row.number} of the date ranges: {cause}") from error
     check_ranges(ranges)
     return ranges

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from cuelag.documents import Document
+from cuelag.documents import Document, speaker_of
 from cuelag.errors import InputError
 from cuelag.progress import Progress, portion, silent
 from cuelag.readers.archives import Files, Member
@@ -20,7 +20,7 @@ from cuelag.readers.sheets import Sheet, file_column, load_tables, unpacked
 from cuelag.readers.sittings import sitting_of
 from cuelag.readers.sources import Source, opened, sources_at
 from cuelag.readers.tables import id_column, text_column
-from cuelag.readers.voices import Voices, speaker_of
+from cuelag.readers.voices import Voices
 from cuelag.text.transcripts.corrections import after_renaming
 
 # PostgreSQL cannot index a key of more than about 2,700 bytes.

@@ -100,7 +100,7 @@ class ImportSettings(Settings):
     ] = setting(
         "auto", "The encoding of files that are not in Unicode. `auto` goes by their language."
     )
-    replace: bool = setting(False, "Let a new text replace the stored one that has its id.")
+    replace: bool = setting(False, "Let a new text replace the stored one that it corrects.")
     # The corpus sets this, so the forms and the commands do not offer it here.
     language: str = "en"
 

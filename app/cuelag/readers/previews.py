@@ -10,7 +10,7 @@ from cuelag.errors import InputError, LimitError
 from cuelag.readers.archives import Files, Member
 from cuelag.readers.dates import AmbiguousDateError
 from cuelag.readers.drafts import TablePreview
-from cuelag.readers.entries import REFUSED, Entry
+from cuelag.readers.entries import REFUSED, Entry, is_routine
 from cuelag.readers.formats import TABLES
 from cuelag.readers.importing import Import
 from cuelag.readers.options import ImportSettings, Limits
@@ -106,7 +106,7 @@ def preview(
         :_DOCUMENTS
     ]
     problems = [entry for entry in entries if entry.status in REFUSED]
-    notes = [e for e in entries if e.status not in REFUSED and e.noteworthy]
+    notes = [e for e in entries if e.status not in REFUSED and not is_routine(e.reason)]
     cast = sorted(work.voices.cast.values(), key=lambda voice: -voice.words)
     return Preview(
         files=len(work.members),

@@ -38,12 +38,14 @@ class Source:
     """A file. `name` is its relative path, with "/", and `open` gives a new seekable stream.
 
     `encoding` is that of its text, once it is known. `language` is a hint to what it may be.
+    A file in a request can be opened only once, so it comes with its `size`.
     """
 
     name: str
     open: Callable[[], BinaryIO]
     encoding: str | None = None
     language: str = "en"
+    size: int | None = None
 
     @classmethod
     def of(cls, name: str, content: bytes | str) -> "Source":

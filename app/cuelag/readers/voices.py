@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from cuelag.documents import speaker_of
 from cuelag.readers.drafts import Draft
 from cuelag.readers.options import ImportSettings
 from cuelag.text.transcripts import Span, Transcript, count_words, without_marks_in_sentences
@@ -33,11 +34,6 @@ class Voice:
         """Whether their words count."""
         whole = self.counted_words == self.words
         return "no" if not self.counted_words else "yes" if whole else "in some texts"
-
-
-def speaker_of(metadata: Mapping[str, str]) -> str:
-    """Whose text it is."""
-    return metadata.get("speaker") or metadata.get("author") or ""
 
 
 class Voices:

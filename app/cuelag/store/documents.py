@@ -12,6 +12,7 @@ from cuelag.store import Query
 from cuelag.store.matching import Member, holds
 from cuelag.store.paging import Listing, Window, listing
 from cuelag.store.tables import CorpusRow, DocumentRow, ReferenceRow, TextRow
+from cuelag.text.transcripts import count_words
 
 _IDS_PER_QUERY = 5000
 NO_TEXT = ""
@@ -143,7 +144,7 @@ def stage(session: Session, job_id: int, items: Sequence[tuple[Document, int, in
             "revision": revision,
             "text_id": text_id,
             "digest": digest_of(document.text),
-            "word_count": len(document.text.split()),
+            "word_count": count_words(document.text, document.left_out),
             "fields": dict(document.metadata),
             "left_out": document.left_out,
         }
@@ -178,7 +179,7 @@ def add_text(session: Session, text: str) -> dict[str, Any]:
     """Store a text, and return the columns of a revision that has it."""
     session.add(row := TextRow(body=text))
     session.flush()
-    return {"text_id": row.id, "digest": digest_of(text), "word_count": len(text.split())}
+    return {"text_id": row.id, "digest": digest_of(text)}
 
 
 def discard_unused_texts(session: Session) -> None:

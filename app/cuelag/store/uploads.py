@@ -1,10 +1,11 @@
 """Uploaded files, which wait in SQL so that a worker on any machine can read them."""
 
+import errno
+import io
 import secrets
-from collections.abc import Iterable, Iterator
-from functools import partial
-from tempfile import SpooledTemporaryFile
-from typing import BinaryIO, cast
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, partial
+from typing import Any, BinaryIO
 
 from sqlalchemy import delete, func, insert, select, update
 from sqlalchemy.orm import Session
@@ -18,6 +19,8 @@ from cuelag.store.tables import JobRow, UploadChunkRow, UploadFileRow, UploadRow
 
 LIFETIME_SECONDS = 24 * 3600
 _CHUNK_BYTES = 1 << 20
+# A file is opened several times in a row, and an archive is read at both of its ends.
+_CACHED_CHUNKS = 16
 
 
 def create(session: Session) -> str:
@@ -26,9 +29,14 @@ def create(session: Session) -> str:
     return row.id
 
 
+def exists(session: Session, upload_id: str) -> bool:
+    """Whether an upload is still kept."""
+    return upload_id.isalnum() and session.get(UploadRow, upload_id) is not None
+
+
 def totals(session: Session, upload_id: str) -> tuple[int, int]:
     """How many files and bytes an upload holds."""
-    if not upload_id.isalnum() or session.get(UploadRow, upload_id) is None:
+    if not exists(session, upload_id):
         raise NotFoundError(
             "These files were already imported, or have expired. Upload them again."
         )
@@ -89,21 +97,53 @@ def sources(database: Database, upload_id: str) -> tuple[list[Source], Source | 
         totals(session, upload_id)
         whole = select(UploadFileRow).filter_by(upload_id=upload_id).where(UploadFileRow.size >= 0)
         rows = session.scalars(whole.order_by(UploadFileRow.id)).all()
-    found = [(row.is_metadata, Source(row.name, partial(_open, database, row))) for row in rows]
+    chunk = lru_cache(_CACHED_CHUNKS)(partial(_chunk, database))
+    found = [(row.is_metadata, Source(row.name, partial(_open, chunk, row))) for row in rows]
     sheets = [source for is_metadata, source in found if is_metadata]
     files = [source for is_metadata, source in found if not is_metadata]
     return sorted(files, key=lambda source: source.name), sheets[-1] if sheets else None
 
 
-def _open(database: Database, row: UploadFileRow) -> BinaryIO:
+def _chunk(database: Database, file_id: int, position: int) -> bytes:
+    query = select(UploadChunkRow.data).filter_by(file_id=file_id, position=position)
+    with database.reading() as session:
+        if (data := session.scalar(query)) is None:
+            raise NotFoundError("These files were discarded. Upload them again.")
+        return data
+
+
+def _open(chunk: Callable[[int, int], bytes], row: UploadFileRow) -> BinaryIO:
     if row.fault:
         raise InputError(row.fault)
-    stream = SpooledTemporaryFile(16 * _CHUNK_BYTES)  # noqa: SIM115
-    chunks = select(UploadChunkRow.data).filter_by(file_id=row.id).order_by(UploadChunkRow.position)
-    with database.reading() as session:
-        stream.writelines(session.scalars(chunks, execution_options={"yield_per": 8}))
-    stream.seek(0)
-    return cast(BinaryIO, stream)
+    return io.BufferedReader(_StoredFile(partial(chunk, row.id), row.size or 0), 1 << 16)
+
+
+class _StoredFile(io.RawIOBase):
+    """Reads a file from its chunks, so that it needs no room in a temporary folder."""
+
+    def __init__(self, chunk: Callable[[int], bytes], size: int) -> None:
+        self._chunk, self._size, self._at = chunk, size, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        if (at := offset + (0, self._at, self._size)[whence]) < 0:
+            raise OSError(errno.EINVAL, "the file is too short")
+        self._at = at
+        return at
+
+    def readinto(self, buffer: Any) -> int:
+        if self._at >= self._size:
+            return 0
+        position, start = divmod(self._at, _CHUNK_BYTES)
+        data = memoryview(self._chunk(position))[start : start + len(buffer)]
+        buffer[: len(data)] = data
+        self._at += len(data)
+        return len(data)
 
 
 def remove(session: Session, upload_id: str) -> None:

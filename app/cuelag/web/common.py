@@ -26,7 +26,7 @@ Offset = Annotated[int, Query(ge=0, lt=2**31, description="How many items to pas
 
 def source_of(upload: UploadFile) -> Source:
     """An uploaded file, which can be read once."""
-    return Source(upload.filename or "upload.txt", lambda: upload.file)
+    return Source(upload.filename or "upload.txt", lambda: upload.file, size=upload.size)
 
 
 def small_source(upload: UploadFile) -> Source:

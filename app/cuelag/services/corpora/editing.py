@@ -12,7 +12,8 @@ from cuelag.services.site import Site
 from cuelag.store import documents
 from cuelag.store.edits import Revision
 from cuelag.store.tables import DocumentRow
-from cuelag.text.transcripts import Transcript
+from cuelag.text.transcripts import count_words
+from cuelag.text.transcripts.corrections import after_correction
 
 
 def column_name(typed: str) -> str:
@@ -85,8 +86,10 @@ def set_text(site: Site, corpus: str, key: str | int, text: str, seen: int | Non
 
 
 def _text_changes(editor: Editor, row: DocumentRow, text: str) -> dict[str, Any]:
-    left_out = Transcript(text, speaker_of(row.fields)).left_out()
-    return documents.add_text(editor.session, text) | {"left_out": left_out}
+    old = documents.text_of(editor.session, row)
+    left_out = after_correction(old, row.left_out, text, speaker_of(row.fields))
+    counted = {"left_out": left_out, "word_count": count_words(text, left_out)}
+    return documents.add_text(editor.session, text) | counted
 
 
 def remove_document(site: Site, corpus: str, key: str | int, seen: int | None = None) -> Edited:

@@ -1,7 +1,7 @@
 """The job that imports an upload into a corpus, and its report."""
 
 from collections import Counter
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict
 from typing import Any
 
 from pydantic import BaseModel
@@ -10,8 +10,9 @@ from cuelag import readers
 from cuelag.documents import Document
 from cuelag.errors import InputError
 from cuelag.progress import portion
-from cuelag.readers import REFUSED, Entry, ImportSettings, Source, Status
+from cuelag.readers import REFUSED, Entry, ImportSettings, Preview, Source, Status
 from cuelag.services.corpora.epochs import give_epochs
+from cuelag.services.corpora.ledger import Ledger
 from cuelag.services.corpora.uploads import add_files, discard_upload
 from cuelag.services.jobs.jobs import Job, job_row, submit
 from cuelag.services.jobs.lease import Lease
@@ -21,7 +22,7 @@ from cuelag.services.requests import parse
 from cuelag.services.site import Site
 from cuelag.store import Session, documents, edits, import_reports, named, uploads
 from cuelag.store.database import batches
-from cuelag.store.tables import CorpusRow, DocumentRow, ImportEntryRow
+from cuelag.store.tables import CorpusRow, ImportEntryRow
 from cuelag.text.languages import check_language
 
 
@@ -80,51 +81,58 @@ def _language(corpus: CorpusRow | None, wanted: str | None) -> str:
     return language
 
 
-@dataclass
-class _Ledger:
-    """What a corpus already holds, against which each new document is checked."""
+def preview_files(
+    site: Site,
+    corpus: str,
+    files: list[Source],
+    metadata: Source | None,
+    settings: ImportSettings,
+    language: str | None = None,
+) -> Preview:
+    """What an import would add to a corpus, skip and replace. Nothing is stored."""
+    with site.database.reading() as session:
+        row = named.find(session, CorpusRow, corpus)
+        settings = settings.in_language(_language(row, language))
+    ledger, stored = Ledger(site, corpus, settings.replace), _described(site, corpus, files)
+    limits = site.config.limits
+    return readers.preview(files, settings, metadata, limits, stored, lambda e: ledger.place(e)[0])
 
-    replacing: bool
-    held: dict[str, DocumentRow]
-    next_position: int
-    key_of_text: dict[str, str] = field(init=False)
 
-    def __post_init__(self) -> None:
-        self.key_of_text = {row.digest: key for key, row in self.held.items()}
+def preview_upload(
+    site: Site,
+    upload_id: str,
+    settings: ImportSettings,
+    corpus: str = "",
+    language: str | None = None,
+) -> Preview:
+    """What the import of an upload would do."""
+    return preview_files(
+        site, corpus, *uploads.sources(site.database, upload_id), settings, language
+    )
 
-    def place(self, entry: Entry) -> tuple[Entry, tuple[Document, int, int] | None]:
-        """The entry to report and, if it is to be stored, its position and revision."""
-        if not (new := entry.document):
-            return entry, None
-        digest, old = documents.digest_of(new.text), self.held.get(new.id)
-        if old is None:
-            if twin := self.key_of_text.get(digest):
-                entry = replace(entry, reason=entry.reason or f"It has the same text as {twin!r}.")
-            self.next_position += 1
-            return entry, (new, self.next_position - 1, 1)
-        # Columns that were added since, such as epochs, are not the file's to remove.
-        merged = replace(new, metadata=old.fields | {k: v for k, v in new.metadata.items() if v})
-        same = merged.metadata == old.fields and list(map(list, new.left_out)) == old.left_out
-        only_adds = all(
-            merged.metadata[name] == value for name, value in old.fields.items() if value
+
+def _described(site: Site, corpus: str, files: list[Source]) -> list[Document]:
+    """A sheet that comes with no files describes the documents that the corpus holds."""
+    with site.database.reading() as session:
+        row = None if files else named.find(session, CorpusRow, corpus)
+        stored = documents.load(session, documents.current(row.id))[1] if row else []
+    if not files and not stored:
+        raise InputError(
+            "There are no files to import. A metadata sheet alone can only be added to a corpus "
+            "that has documents."
         )
-        if old.digest == digest and only_adds and merged.metadata != old.fields:
-            entry = replace(entry, reason="The stored text gained this metadata.")
-            return entry, (merged, old.position, old.revision + 1)
-        if old.digest == digest and (same or not self.replacing):
-            hint = (
-                "" if same else " Its metadata or turns differ: ask to replace it to update them."
-            )
-            return replace(
-                entry, status="duplicate", reason=f"It is already in the corpus.{hint}"
-            ), None
-        if not self.replacing:
-            reason = (
-                f"Another text has the id {new.id!r}. Change the id, or ask to replace that text."
-            )
-            return replace(entry, status="unreadable", reason=reason), None
-        entry = replace(entry, reason=entry.reason or "It replaces the stored one.")
-        return entry, (merged, old.position, old.revision + 1)
+    return stored
+
+
+def form_of(site: Site, job_id: int) -> tuple[str, dict[str, Any]] | None:
+    """An import's upload and what its form held, as long as the files are kept."""
+    with site.database.reading() as session:
+        job = job_row(session, job_id)
+        asked = job.parameters
+        if job.kind != "import" or not uploads.exists(session, asked["upload"]):
+            return None
+        values = asked["settings"] | {"corpus": job.target, "language": asked["language"]}
+        return asked["upload"], {name: value for name, value in values.items() if value}
 
 
 def import_job(lease: Lease) -> None:
@@ -134,15 +142,12 @@ def import_job(lease: Lease) -> None:
     files, sheet = uploads.sources(site.database, asked["upload"])
     with lease.writing() as session:
         import_reports.clear(session, lease.id)
-    with site.database.reading() as session:
-        corpus = named.find(session, CorpusRow, lease.target)
-        rows = session.scalars(documents.current(corpus.id)) if corpus else ()
-        ledger = _Ledger(
-            settings.replace, {row.key: row for row in rows}, corpus.next_position if corpus else 0
-        )
-    entries = readers.read(
-        files, settings, sheet, site.config.limits, portion(lease.progress, 0, 0.97)
+    ledger, held = (
+        Ledger(site, lease.target, settings.replace),
+        _described(site, lease.target, files),
     )
+    progress = portion(lease.progress, 0, 0.97)
+    entries = readers.read(files, settings, sheet, site.config.limits, progress, held)
     totals: Counter[str] = Counter()
     causes, stored = [], 0
     for batch in batches(enumerate(map(ledger.place, entries)), lambda item: _size(item[1][0])):

@@ -15,7 +15,8 @@ from cuelag.services.site import Site
 from cuelag.store import Session, documents, edits, named
 from cuelag.store.edits import Revision
 from cuelag.store.tables import CorpusRow, DocumentRow, EditRow
-from cuelag.text.transcripts import Transcript
+from cuelag.text.transcripts import count_words
+from cuelag.text.transcripts.corrections import after_renaming
 
 Metadata = Mapping[str, str]
 
@@ -71,8 +72,15 @@ class Editor:
         ]
 
     def metadata_changes(self, row: DocumentRow, fields: Metadata) -> dict[str, Any]:
-        """A revision's columns with other metadata."""
-        return {"fields": fields, "left_out": _left_out(self.session, row, fields)}
+        """A revision's columns with other metadata. Naming another voice makes that one count."""
+        old, new = speaker_of(row.fields), speaker_of(fields)
+        if old == new or not row.left_out:
+            return {"fields": fields}
+        text = documents.text_of(self.session, row)
+        left_out = after_renaming(text, row.left_out, old, new)
+        if list(map(list, left_out)) == row.left_out:
+            return {"fields": fields}
+        return {"fields": fields, "left_out": left_out, "word_count": count_words(text, left_out)}
 
     def finish(
         self,
@@ -121,13 +129,3 @@ def differences(before: Metadata, after: Metadata) -> list[tuple[str, str, str]]
     """Each column that differs, with its two values. An absent value is an empty one."""
     pairs = ((name, before.get(name, ""), after.get(name, "")) for name in {**before, **after})
     return [(name, old, new) for name, old, new in pairs if old != new]
-
-
-def _left_out(session: Session, row: DocumentRow, fields: Metadata) -> Sequence[Sequence[int]]:
-    """Whose turns count follows the speaker, unless the import was told otherwise."""
-    old, new = speaker_of(row.fields), speaker_of(fields)
-    if old == new or not row.left_out:
-        return row.left_out
-    text = documents.text_of(session, row)
-    by_default = list(map(list, Transcript(text, old).left_out())) == row.left_out
-    return Transcript(text, new).left_out() if by_default else row.left_out

@@ -2,13 +2,13 @@
 
 import io
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import BinaryIO
 
 from pydantic import BaseModel
 
-from cuelag import readers
 from cuelag.errors import InputError
-from cuelag.readers import ImportSettings, Preview, Source
+from cuelag.readers import Source
 from cuelag.readers.sources import clean_text, opened
 from cuelag.services.site import Site
 from cuelag.store import uploads
@@ -36,25 +36,23 @@ def add_files(
     held = get_upload(site, upload_id) if upload_id else Upload(id="", files=0, bytes=0)
     limits, sheet = site.config.limits, [metadata] if metadata else []
     limits.check("max_import_files", held.files + len(files), "The import has")
+    size = held.bytes + sum(map(_size, (*files, *sheet)))
+    limits.check("max_import_bytes", size, "The import has")
     if not upload_id:
         with site.database.writing() as session:
             upload_id = uploads.create(session)
 
-    def streams(size: int) -> Iterator[tuple[str, BinaryIO, bool]]:
+    def streams() -> Iterator[tuple[str, BinaryIO, bool]]:
         for source in (*files, *sheet):
             try:
                 with opened(source) as stream:
-                    size += stream.seek(0, io.SEEK_END)
-                    stream.seek(0)
-                    if size <= limits.max_import_bytes:
-                        yield clean_text(source.name), stream, source is metadata
+                    yield clean_text(source.name), stream, source is metadata
             except InputError as error:
                 unreadable.append((clean_text(source.name), source is metadata, str(error)))
-            limits.check("max_import_bytes", size, "The import has")
 
     unreadable: list[tuple[str, bool, str]] = []
     try:
-        uploads.add(site.database, upload_id, streams(held.bytes))
+        uploads.add(site.database, upload_id, streams())
         uploads.add_unreadable(site.database, upload_id, unreadable)
     except BaseException:
         if not held.id:
@@ -63,10 +61,12 @@ def add_files(
     return get_upload(site, upload_id)
 
 
-def preview_upload(site: Site, upload_id: str, settings: ImportSettings) -> Preview:
-    """What an import would store, without storing it."""
-    files, sheet = uploads.sources(site.database, upload_id)
-    return readers.preview(files, settings, sheet, site.config.limits)
+def _size(source: Source) -> int:
+    if source.size is not None:
+        return source.size
+    with suppress(InputError), opened(source) as stream:
+        return stream.seek(0, io.SEEK_END)
+    return 0
 
 
 def discard_upload(site: Site, upload_id: str) -> None:

@@ -31,11 +31,14 @@ class UploadImport(BaseModel, extra="forbid"):
 def import_files(
     site: TheSite,
     name: str,
-    files: list[UploadFile],
+    files: Files,
     metadata: UploadFile | None = None,
     settings: Annotated[str, Form(description="`ImportSettings`, as JSON.")] = "{}",
 ) -> Job:
-    """Start importing files into a corpus. `metadata` is a sheet with a row for each."""
+    """Start importing files into a corpus. `metadata` is a sheet with a row for each.
+
+    With no files, the sheet describes the documents that the corpus holds.
+    """
     corpus, sheet = corpora.get_corpus(site, name), source_of(metadata) if metadata else None
     chosen = parse_json(ImportSettings, settings)
     return imports.import_files(site, corpus.name, list(map(source_of, files)), sheet, chosen)
@@ -63,9 +66,9 @@ def add_files(site: TheSite, id: str, files: Files, metadata: UploadFile | None 
 
 
 @router.post("/uploads/{id}/preview")
-def preview_upload(site: TheSite, id: str, body: ImportSettings) -> Preview:
-    """The guessed columns and the first documents. Nothing is stored."""
-    return uploads.preview_upload(site, id, body)
+def preview_upload(site: TheSite, id: str, body: ImportSettings, corpus: str = "") -> Preview:
+    """The guessed columns, the first documents, and what would change in `corpus`."""
+    return imports.preview_upload(site, id, body, corpus, None if corpus else body.language)
 
 
 @router.post("/uploads/{id}/import", status_code=202)
