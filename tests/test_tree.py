@@ -25,7 +25,7 @@ def test_names_stay_text():
     ("source", "cause"),
     [
         ("a: [b]\nb:", "twice"),
-        ("a: [b, c]", "at least two"),
+        ("background:", "at least one"),
         ("a: [", "not valid YAML"),
         ("a: {colour: red}\nb:", "colour"),
         ("&loop {a: *loop, b: }", "YAML|limit"),

@@ -16,9 +16,11 @@ if TYPE_CHECKING:
     from cuelag.exports.tables import group_table as group_table
     from cuelag.inference.infer import find_cues as find_cues
     from cuelag.inference.infer import infer as infer
+    from cuelag.learning.learn import Learner as Learner
     from cuelag.learning.learn import learn as learn
     from cuelag.lexicon.formats import load_lexicon as load_lexicon
     from cuelag.lexicon.model import Lexicon as Lexicon
+    from cuelag.lexicon.seeds import Seeds as Seeds
     from cuelag.readers import read_documents as read_documents
     from cuelag.results import Run as Run
     from cuelag.settings import LearnSettings as LearnSettings
@@ -26,7 +28,7 @@ if TYPE_CHECKING:
     from cuelag.settings import TextSettings as TextSettings
     from cuelag.tree import Tree as Tree
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _MODULES = {
     "analysis.contrasts": ("Quantity", "contrast"),
@@ -35,8 +37,9 @@ _MODULES = {
     "exports.tables": ("document_table", "group_table"),
     "lexicon.formats": ("load_lexicon",),
     "inference.infer": ("find_cues", "infer"),
-    "learning.learn": ("learn",),
+    "learning.learn": ("Learner", "learn"),
     "lexicon.model": ("Lexicon",),
+    "lexicon.seeds": ("Seeds",),
     "readers": ("read_documents",),
     "results": ("Run",),
     "settings": ("LearnSettings", "RunSettings", "TextSettings"),

@@ -20,8 +20,8 @@ class CueSequence:
     """A document as cues and lags (paper 3.2). Each array has shape (cues,).
 
     `cue` indexes the lexicon's cues, `lag` counts the words before each, and `start` and `end`
-    are character offsets into the text as imported. `echo` is the fraction of the recent cues
-    that were this one.
+    are character offsets into the text as imported. `echo` counts the cue's recent uses,
+    as in `lexicon.repeats`.
     """
 
     cue: NDArray[np.int32]
@@ -38,12 +38,31 @@ SEQUENCE_ARRAYS = {"cue": "<i4", "lag": "<i4", "start": "<i4", "end": "<i4", "ec
 
 
 @dataclass(frozen=True)
+class Estimate:
+    """A posterior mean, with its 95% interval."""
+
+    mean: float
+    lower: float
+    upper: float
+
+
+@dataclass(frozen=True)
+class DocumentIntervals:
+    """A document's (lower, upper) for each state's `own` and `subtree` share, and its position."""
+
+    own: tuple[tuple[float, float], ...]
+    subtree: tuple[tuple[float, float], ...]
+    position: Estimate | None
+
+
+@dataclass(frozen=True)
 class DocumentResult:
     """The posterior over one document's states.
 
-    `group` indexes the run's groups. `shares` has shape (states,), and is None without cues.
+    `group` indexes the run's groups. `shares` has shape (states,), and is None with no estimate.
     `probabilities` has shape (cues, states); `restart`, the chance of a restart before each cue,
     and `best_path` have shape (cues,); `sampled_paths` has shape (paths, cues).
+    `intervals` is None with no estimate, and in a run that version 0.1 made.
     """
 
     id: str
@@ -54,13 +73,14 @@ class DocumentResult:
     restart: NDArray[np.float32]
     best_path: NDArray[np.uint8]
     sampled_paths: NDArray[np.uint8]
+    intervals: DocumentIntervals | None = None
 
 
 @dataclass(frozen=True)
 class Share:
     """One ideology's share of a group, with its 95% interval.
 
-    The figures are None in a group with no cues, and for an ideology that was folded.
+    The figures are None in a group with no estimate, and for an ideology that was folded.
     R-hat and ESS are None too where a share is constant.
     """
 
@@ -78,16 +98,22 @@ class Share:
 class GroupResult:
     """The posterior over one group's shares.
 
-    `shares` has an `own` and a `subtree` entry for every ideology of the tree. `weight` is the
-    group's total time (or cues), by which groups are pooled. `draws` is empty without cues:
+    `shares` has an `own` and a `subtree` entry for every ideology of the tree, and `remaining` has
+    the same as shares of the time outside the background. `position` needs a tree with two poles.
+    `weight` is the group's total time (or cues), by which groups are pooled. `draws` is empty
+    with no estimate:
 
     - `raw`, shape (chains, draws, states): the sampler's own shares, given this lexicon.
-    - `reported`, shape (replicates, states): with the lexicon's error; intervals come from these.
-    - `resampled`, shape (replicates, states): with the speeches resampled too, for contrasts.
-    - `transitions`, shape (states, states): the mean walk from each state.
+    - `reported`, shape (replicates, states): with the lexicon's error, and the variation between
+      the speeches. Every interval, contrast and verdict comes from these.
+    - `position`, shape (replicates,): the position of each of those.
+    - `transitions`, shape (states, states): the chance of each state at the next cue.
     - Under `paper` emissions, the hyperparameters by name, each with shape (chains, draws).
 
     `evidence` holds the cues and passages behind the shares, as `inference.evidence` describes.
+
+    A run that version 0.1 made has no `remaining` or `position`, and its contrasts come from
+    further draws, `resampled`.
     """
 
     key: Mapping[str, str]
@@ -101,10 +127,17 @@ class GroupResult:
     shares: tuple[Share, ...]
     draws: Mapping[str, NDArray[np.float32]]
     evidence: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    remaining: tuple[Share, ...] = ()
+    position: Estimate | None = None
+
+    @property
+    def estimated(self) -> bool:
+        """Whether the group has shares. With no cue, only a lexicon of one concept gives any."""
+        return self.shares[0].mean is not None
 
     @property
     def own_means(self) -> list[float]:
-        """The mean share of each state. It is empty without cues."""
+        """The mean share of each state. It is empty with no estimate."""
         return [s.mean for s in self.shares if s.scope == "own" and s.mean is not None]
 
 

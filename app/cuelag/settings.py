@@ -62,10 +62,14 @@ class LearnSettings(Settings):
     mask_names: tuple[str, ...] | None = setting(
         None, "People whose names may not be cues. By default, the authors."
     )
+    keep_names: bool = setting(
+        False, "Let the names of other people, and of places and parties, be cues under `sage`."
+    )
     method: Literal["sage", "sage-paper", "pmi", "wapmi"] = setting(
         "sage",
-        "`sage` discounts repeated and redundant phrases; `sage-paper` keeps the paper's counts "
-        "and penalties; `pmi` and `wapmi` are its baselines.",
+        "`sage` adds political single words, and discounts repeated and redundant cues; "
+        "`sage-paper` keeps the paper's terms, counts and penalties; "
+        "`pmi` and `wapmi` are its baselines.",
     )
     size: int = setting(8000, "How many cues `pmi` and `wapmi` keep.", ge=1, le=1_000_000)
     penalty: float | None = setting(
@@ -89,11 +93,11 @@ class RunSettings(Settings):
     seed: int = setting(1, "The same seed gives the same draws.", ge=0, le=2**53 - 1)
     emissions: Literal["anchored", "paper"] = setting(
         "anchored",
-        "`anchored` ties each ideology's cues to the lexicon; `paper` relearns them from the "
-        "speeches, and often does not converge.",
+        "`anchored` ties each ideology's cues to the lexicon, and reads each speech for itself; "
+        "`paper` is the paper's model, which relearns them and often does not converge.",
     )
     transitions: Literal["clip", "hmm", "mix", "nores"] = setting(
-        "clip", "The tree walk with restarts (`clip`), or one of the paper's three baselines."
+        "clip", "Restarts down the tree (`clip`), or one of the paper's three baselines."
     )
     weighting: Literal["time", "cues"] = setting(
         "time", "Weigh each cue by the words around it (`time`), or all cues alike."
@@ -107,4 +111,11 @@ class RunSettings(Settings):
     chains: int = setting(4, "The number of independent chains.", ge=1, le=64)
     max_sweeps: int = setting(
         10_000, "Each chain stops after this many sweeps, converged or not.", ge=400, le=1_000_000
+    )
+    cue_rate: float | None = setting(
+        None,
+        "The cues in 1,000 words of background. By default a learned lexicon's own figure; for a "
+        "word list, it is measured on these documents.",
+        ge=1e-6,
+        le=1e6,
     )

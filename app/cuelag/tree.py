@@ -51,12 +51,12 @@ class Tree:
     colours: tuple[tuple[str, str], ...] = ()
 
     def __post_init__(self) -> None:
-        if len(self.names) > MAX_IDEOLOGIES:
+        if len(self.names) - 1 > MAX_IDEOLOGIES:
             raise LimitError(
-                f"The tree has {len(self.names)} ideologies; the limit is {MAX_IDEOLOGIES}."
+                f"The tree has {len(self.names) - 1} ideologies; the limit is {MAX_IDEOLOGIES}."
             )
-        if self.parents.count(0) < 2:
-            raise InputError(f"A tree needs at least two ideologies directly under {ROOT}.")
+        if len(self.names) < 2:
+            raise InputError(f"A tree needs at least one ideology under {ROOT}.")
         for index, name in enumerate(self.names):
             if not name:
                 raise InputError("An ideology in the tree has no name.")
@@ -69,7 +69,7 @@ class Tree:
         names, parents, colours = [ROOT], [-1], {}
 
         def add(branches: object, parent: int) -> None:
-            if len(names) > MAX_IDEOLOGIES:
+            if len(names) - 1 > MAX_IDEOLOGIES:
                 raise LimitError(f"The tree has more than {MAX_IDEOLOGIES} ideologies, the limit.")
             if isinstance(branches, dict):
                 for name, below in branches.items():
@@ -155,6 +155,14 @@ class Tree:
         for node in range(len(self) - 1, 0, -1):
             below[self.parents[node]] |= below[node]
         return below
+
+    @cached_property
+    def poles(self) -> tuple[int, int] | None:
+        """The two ends of a position: left and right, or else the first and last branches."""
+        branches = self.children(0)
+        named = [top for pole in ("left", "right") for top in branches if self.names[top] == pole]
+        ends = named if len(named) == 2 else branches
+        return (ends[0], ends[-1]) if len(ends) > 1 else None
 
     def without(self, names: Collection[str]) -> "Tree":
         """The tree with these ideologies, and all below them, cut off."""

@@ -12,10 +12,10 @@ from benchmarks import corpora
 from benchmarks.report import best_time, table
 from benchmarks.speed import peers, workers
 from cuelag import LearnSettings, RunSettings, TextSettings, find_cues, infer, learn
-from cuelag.clip.chain import Round, make_target
 from cuelag.clip.kernels.lanes import empty_lanes
 from cuelag.clip.kernels.recursions import sample_path
 from cuelag.clip.kernels.sweeps import density_at
+from cuelag.clip.paper.chain import Round, make_target
 from cuelag.clip.sampler import perform
 from cuelag.learning.effects import sage_design
 from cuelag.learning.references import find_candidates, prepare

@@ -23,11 +23,41 @@ def run(learned):
 def test_a_contrast_is_taken_draw_by_draw(run):
     found = contrast(run, Quantity("left - right", GENERAL), Quantity("left - right", PRIMARY))
     signs = np.array([0, 1, 0, -1, -1])
-    draws = (run.groups[3].draws["resampled"] - run.groups[2].draws["resampled"]) @ signs
+    draws = (run.groups[3].draws["reported"] - run.groups[2].draws["reported"]) @ signs
     assert (found.lower, found.upper) == pytest.approx(np.quantile(draws, [0.025, 0.975]), abs=1e-5)
-    # The references' own right uses the left's phrases at 0.03, so that rate reads as 0.
-    assert found.difference == pytest.approx(2 * (0.3 - 0.03) / 0.94, abs=0.15)
+    assert found.difference == pytest.approx(2 * (0.3 - 0.03), abs=0.15)
     assert found.probability > 0.99
+
+
+def test_a_page_and_a_contrast_give_one_interval(run):
+    group = run.groups[3]
+    left, rest = (
+        next(s for s in shares if (s.ideology, s.scope) == ("left", "subtree"))
+        for shares in (group.shares, group.remaining)
+    )
+    for shown, quantity in [
+        (left, Quantity("left", GENERAL)),
+        (rest, Quantity("left", GENERAL, "remaining")),
+        (group.shares[0], Quantity("background", GENERAL)),
+        (group.position, Quantity("position", GENERAL)),
+    ]:
+        found = contrast(run, quantity)
+        expected = (shown.mean, shown.lower, shown.upper)
+        assert (found.first, found.lower, found.upper) == pytest.approx(expected, abs=1e-5)
+
+
+def test_two_ways_to_ask_agree_where_single_speeches_are_pooled(learned):
+    run = infer(texts.campaign()[-6:], learned, RunSettings(by=("id",), max_sweeps=400))
+    one, other = (
+        contrast(run, Quantity("left"), Quantity("right")),
+        contrast(run, Quantity("left - right")),
+    )
+    assert (one.lower, one.upper) == pytest.approx((other.lower, other.upper))
+
+
+def test_one_document_can_be_contrasted_with_another(run):
+    found = contrast(run, Quantity("position", PRIMARY), Quantity("position", {"speaker": "Lone"}))
+    assert 1 < found.lower < found.upper < 2.3
 
 
 def test_sets_count_each_state_once(run):
@@ -61,7 +91,10 @@ def test_speeches_that_vary_do_not_make_random_halves_look_different(learned):
         ]
         return sum(not c.lower < 0 < c.upper for c in (contrast(run, *pair) for pair in sides))
 
-    naive = [replace(g, draws={"resampled": g.draws["reported"]}) for g in found.groups]
+    naive = [
+        replace(g, draws={"reported": g.draws["raw"][:, :100].reshape(400, -1)})
+        for g in found.groups
+    ]
     assert alarms(found) <= 2 < alarms(replace(found, groups=tuple(naive)))
 
 
@@ -83,11 +116,12 @@ def test_every_verdict(run):
         "supported",
         "contradicted",
         "undecided",
-        *["untestable"] * 3,
+        "untestable",
+        "supported",
+        "untestable",
         *["supported"] * 2,
     ]
     assert "folded into right" in found[3].reason
-    assert "One speech" in found[4].reason
     assert "no group for Nobody" in found[5].reason
 
 

@@ -47,7 +47,9 @@ def test_an_archive_reproduces_exactly(origin, name, with_texts):
 def test_another_seed_passes_only_as_another_platform_and_other_weights_never(origin):
     archive = opened(packed(origin))
     reseeded = replace(archive.run, settings=replace(archive.run.settings, seed=9))
-    elsewhere = replace(archive, run=replace(reseeded, versions={}))
+    elsewhere = replace(
+        archive, run=replace(reseeded, versions=archive.run.versions | {"platform": "Z80"})
+    )
     assert reproduce(replace(archive, run=reseeded)).verdict == "different"
     assert reproduce(elsewhere).verdict == "within Monte Carlo error"
     weak = [
@@ -124,7 +126,7 @@ def test_a_damaged_archive_is_refused_with_the_cause(origin):
         ),
         (
             rewritten(
-                content, "manifest.json", lambda data: data.replace(b'"format": 1', b'"format": 2')
+                content, "manifest.json", lambda data: data.replace(b'"format": ', b'"format": 1')
             ),
             "Upgrade",
         ),

@@ -122,7 +122,7 @@ def test_arviz_reads_the_draws_and_agrees(site, fetch, tmp_path):
     shares = {f"{s.scope}_{s.ideology}": s for s in runs.list_groups(site, "first").items[2].shares}
     table = np.genfromtxt(tmp_path / "raw/3.csv", delimiter=",", names=True, deletechars="")
     with xarray.open_dataset(tmp_path / "raw/3.nc") as draws:
-        assert len(draws) == 6
+        assert len(draws) == 7
         for name, values in draws.items():
             assert values.dims == ("chain", "draw")
             assert array_stats.rhat(values.values) == pytest.approx(shares[name].rhat, abs=1e-3)

@@ -39,16 +39,11 @@ def test_an_ideology_that_cannot_be_told_from_its_parent_is_folded(learned):
     assert any("populist" in note for note in learned.report.notes)
 
 
-def test_without_folding_only_ideologies_with_no_texts_go():
-    lexicon = learn(texts.references(4), PAPER, LearnSettings(fold=False, penalty=2))
-    assert lexicon.states.names == (
-        "background",
-        "left",
-        "center",
-        "right",
-        "populist",
-        "far-right",
-    )
+def test_without_folding_only_ideologies_with_no_cues_go():
+    assert "far-right" in learn(texts.references(3), PAPER, LearnSettings(penalty=1)).folded
+    lexicon = learn(texts.references(3), PAPER, LearnSettings(fold=False, penalty=1))
+    assert "far-right" in lexicon.states.names
+    assert lexicon.folded["libertarian"] == "right"
 
 
 def test_similar_ideologies_have_similar_vectors(learned):

@@ -3,8 +3,8 @@ import pytest
 from scipy import optimize, sparse
 from scipy.special import log_softmax
 
+from cuelag.learning.sage.passes import Counts
 from cuelag.learning.sage.solver import Design, fit_sage
-from cuelag.learning.terms import Counts
 
 DOCUMENTS, TERMS = 14, 25
 

@@ -12,7 +12,7 @@ from cuelag.errors import InputError
 from cuelag.lexicon.formats import read_lexicon, write_lexicon
 from cuelag.lexicon.matching import find_matches
 from cuelag.lexicon.model import LISTED_WEIGHT, Cue, Lexicon
-from cuelag.lexicon.report import Calibration, Grade, ReportCard
+from cuelag.lexicon.report import Calibration, Grade, Pole, ReportCard
 from cuelag.readers import Source
 from cuelag.settings import LearnSettings, TextSettings
 from cuelag.spreadsheet import plain_cell, safe_cell
@@ -38,7 +38,9 @@ LEARNED = Lexicon(
         None,
         ("A  note.",),
     ),
-    Calibration(((0.5, 0.5),), 0.1, 1.25, (((1 / 7,) * 30,) * 30,) * 8, ((0.1, 0.2),)),
+    Calibration(
+        1e6, 0.1, False, (Pole(-0.5, 0.1), Pole(1 / 3, 0.2)), earlier={"e": [1 / 7] * 7200}
+    ),
 )
 
 

@@ -1,4 +1,4 @@
-"""A seed gives the draws that it gave in version 0.1.0.
+"""A seed gives the recorded draws. Those of `paper` emissions are as in version 0.1.0.
 
 Another processor rounds differently, and a chain whose rounding changes one choice goes its own
 way. On these short texts many chains never meet such a choice, while with other random numbers

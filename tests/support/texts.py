@@ -32,6 +32,12 @@ def speech(rng, mixture, phrases=60, extra=()):
     return " ".join(parts) + "."
 
 
+def mixed_speech(rng, left, passages=4):
+    """Passages that are each wholly of the left, at that rate, or of the right."""
+    sides = np.where(rng.permutation(passages) + rng.random() < left * passages, "left", "right")
+    return " ".join(speech(rng, {side: 1}, 20) for side in sides)
+
+
 def references(authors=8, seed=0):
     """Each label has several authors. `populist` texts are just like the rest of the right's."""
     rng = np.random.default_rng(seed)
@@ -61,7 +67,7 @@ def campaign(seed=1, speeches=6):
     return [
         Document(
             f"{speaker}/{epoch}/{number}",
-            speech(rng, {"left": rate, "right": 1 - rate}),
+            mixed_speech(rng, rate),
             {
                 "speaker": speaker,
                 "epoch": epoch,

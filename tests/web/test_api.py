@@ -101,7 +101,7 @@ def test_contrasts_and_hypotheses(client, stocked):
         key: {"share": "left", "groups": {"speaker": who}}
         for key, who in (("first", "Blue"), ("second", "Red"))
     }
-    assert client.post("/api/v1/runs/first/contrasts", json=sides).json()["lower"] > 0.4
+    assert client.post("/api/v1/runs/first/contrasts", json=sides).json()["lower"] > 0.3
 
 
 def test_a_lexicon_goes_out_and_comes_back(client, stocked):

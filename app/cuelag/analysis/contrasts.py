@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from typing import Literal
 
 import numpy as np
 
@@ -11,11 +12,16 @@ from cuelag.arrays import Floats
 from cuelag.documents import normalise_column
 from cuelag.errors import InputError
 from cuelag.inference.groups import group_label
-from cuelag.inference.intervals import interval
+from cuelag.inference.intervals import interval, speech_variation
+from cuelag.inference.shares import remaining
 from cuelag.results import GroupedRun, GroupResult, RunOutline
+from cuelag.tree import ROOT
 
 Where = Mapping[str, str | tuple[str, ...]]
 """Chooses groups: for each column, a value or several. `*` is a wildcard, and case is ignored."""
+Time = Literal["all", "remaining"]
+POSITION = "position"
+_EARLIER_DRAWS = "resampled"
 
 
 class UntestableError(InputError):
@@ -27,18 +33,21 @@ class Quantity:
     """A share in some groups, which are pooled by their time.
 
     `share` is an ideology with all below it (`left`), one alone (`left:own`), a set
-    (`populist + far-right`) or a difference (`left - right`). No `groups` means all of them.
+    (`populist + far-right`), a difference (`left - right`), `background` or `position`.
+    No `groups` means all of them. It is a share of `all` the time, or of the time `remaining`
+    outside the background.
     """
 
     share: str
     groups: Where = field(default_factory=dict)
+    time: Time = "all"
 
 
 @dataclass(frozen=True)
 class Contrast:
     """`first` less `second`, with its 95% interval and the chance that it is above zero.
 
-    Those three are None if a group has one speech, which cannot show how speeches vary.
+    Those three are None only in a run that version 0.1 made, for a group of one speech.
     """
 
     first: float
@@ -65,14 +74,14 @@ def matches(key: Mapping[str, str], where: Where) -> bool:
 
 
 def select(run: GroupedRun, where: Where) -> list[GroupResult]:
-    """The chosen groups that have cues."""
+    """The chosen groups that have an estimate."""
     chosen = [group for group in run.groups if matches(group.key, where)]
     if not chosen:
         values = (v if isinstance(v, str) else " or ".join(v) for v in where.values())
         raise UntestableError(f"The run has no group for {', '.join(values)}.")
-    if not any(group.cue_count for group in chosen):
+    if not any(group.estimated for group in chosen):
         raise UntestableError(f"No cue occurs in {group_label(chosen[0].key)}.")
-    return [group for group in chosen if group.cue_count]
+    return [group for group in chosen if group.estimated]
 
 
 def coefficients(run: RunOutline, share: str) -> Floats:
@@ -87,10 +96,16 @@ def coefficients(run: RunOutline, share: str) -> Floats:
             raise UntestableError(str(error)) from error
         if name in run.folded:
             raise UntestableError(f"{name} was folded into {run.folded[name]}, and has no share.")
-        table = run.states.subtrees if label == part else np.eye(len(run.states), dtype=np.bool_)
+        alone = label != part or name == ROOT
+        table = np.eye(len(run.states), dtype=np.bool_) if alone else run.states.subtrees
         sets[int(sign != "+")] |= table[run.states.index(name)]
     signed: Floats = sets[0] * 1.0 - sets[1]
     return signed
+
+
+def is_position(run: RunOutline, share: str) -> bool:
+    """Whether a quantity is the position, and not an ideology that happens to be called so."""
+    return share.strip().casefold() == POSITION and POSITION not in run.tree.names
 
 
 def contrast(run: GroupedRun, first: Quantity, second: Quantity | float = 0.0) -> Contrast:
@@ -99,46 +114,81 @@ def contrast(run: GroupedRun, first: Quantity, second: Quantity | float = 0.0) -
     The interval covers the lexicon's error, and which speeches happened to be given.
     """
     quantities = [side for side in (first, second) if isinstance(side, Quantity)]
-    sides = [(side.share, select(run, side.groups)) for side in quantities]
+    sides = [(side, select(run, side.groups)) for side in quantities]
     return _contrast(run, sides, 0.0 if isinstance(second, Quantity) else float(second))
 
 
-def shift(run: RunOutline, share: str, before: GroupResult, after: GroupResult) -> Contrast:
-    """The change in a share from one group to another. Both must have cues."""
-    return _contrast(run, [(share, [after]), (share, [before])])
+def shift(
+    run: RunOutline, share: str, before: GroupResult, after: GroupResult, time: Time = "all"
+) -> Contrast:
+    """The change in a share from one group to another. Both must have an estimate."""
+    quantity = Quantity(share, time=time)
+    return _contrast(run, [(quantity, [after]), (quantity, [before])])
 
 
 def _contrast(
-    run: RunOutline, sides: Sequence[tuple[str, Sequence[GroupResult]]], threshold: float = 0.0
+    run: RunOutline, sides: Sequence[tuple[Quantity, Sequence[GroupResult]]], threshold: float = 0.0
 ) -> Contrast:
-    """Two sides, each a share and its groups; or one side and the `threshold`."""
+    """Two sides, each a quantity and its groups; or one side and the `threshold`."""
     chosen = [groups for _, groups in sides]
-    pooled = [*(_pool(run, *side) for side in sides), (threshold, np.array([threshold]))][:2]
+    pooled = [*(pool(run, *side) for side in sides), (threshold, np.array([threshold]))][:2]
     (one, ones), (other, others) = pooled
     converged = all(group.converged for groups in chosen for group in groups)
-    if any(sum(group.documents_with_cues for group in groups) < 2 for groups in chosen):
+    # Version 0.1 had no level for the speech, so its draws for a single one are too narrow.
+    if _EARLIER_DRAWS in chosen[0][0].draws and any(
+        sum(group.documents_with_cues for group in groups) < 2 for groups in chosen
+    ):
         return Contrast(one, other, one - other, None, None, None, converged)
     draws = ones - others
-    lower, upper = interval(draws)
+    lower, upper = interval(np.array(one - other), draws)
     chance = float((draws > 0).mean() + (draws == 0).mean() / 2)
     return Contrast(one, other, one - other, float(lower), float(upper), chance, converged)
 
 
-def _pool(run: RunOutline, share: str, groups: Sequence[GroupResult]) -> tuple[float, Floats]:
-    """The mean and the draws of a share over several groups."""
-    signs = coefficients(run, share)
+def pool(
+    run: RunOutline, quantity: Quantity, groups: Sequence[GroupResult]
+) -> tuple[float, Floats]:
+    """The mean and the draws of a quantity over several groups, weighed by their time.
+
+    Its own `groups` are not looked at. The same groups always give the same replicates, so two
+    quantities of theirs differ draw by draw.
+    """
+    position = is_position(run, quantity.share)
+    if position:
+        means, drawn = _positions(run, groups)
+    else:
+        signs = coefficients(run, quantity.share)
+        kind = _EARLIER_DRAWS if _EARLIER_DRAWS in groups[0].draws else "reported"
+        means = np.array([group.own_means for group in groups])
+        drawn = np.array([group.draws[kind] for group in groups])
     weights = np.array([group.weight for group in groups]) / sum(group.weight for group in groups)
-    means = np.array([group.own_means for group in groups]) @ signs
-    draws = weights @ np.array([group.draws["resampled"] @ signs for group in groups])
-    # A group of one speech has no spread of its own. Pooled with others, theirs can be seen.
-    if (single := np.array([group.documents_with_cues == 1 for group in groups])).sum() > 1:
-        spread = (
-            ((weights * (means - weights @ means))[single] ** 2).sum()
-            * len(groups)
-            / (len(groups) - 1)
-        )
-        noise = np.random.default_rng(means.view(np.uint64).tolist()).standard_t(
-            len(groups) - 1, len(draws)
-        )
-        draws = draws + noise * np.sqrt(spread)
-    return float(weights @ means), draws
+    mean, draws = weights @ means, np.tensordot(weights, drawn, 1)
+    # A group of one speech holds no variation between speeches. Among other such, it can be seen.
+    single = weights * [group.document_count == 1 for group in groups]
+    if np.count_nonzero(single) > 1:
+        stream = sum(group.word_count for group in groups)
+        draws = draws + single.sum() * speech_variation(means, single, stream)
+    if position:
+        return float(mean[0]), draws[:, 0]
+    if quantity.time == "remaining":
+        if signs[0]:
+            raise UntestableError(f"The remaining time is all that is not {ROOT}.")
+        mean, draws = remaining(mean), remaining(np.maximum(draws, 0))
+    return float(mean @ signs), draws @ signs
+
+
+def _positions(run: RunOutline, groups: Sequence[GroupResult]) -> tuple[Floats, Floats]:
+    """Shapes (groups, 1) and (groups, replicates, 1)."""
+    if reason := why_no_position(run, groups[0]):
+        raise UntestableError(reason)
+    means = np.array([[group.position.mean] for group in groups if group.position])
+    return means, np.array([group.draws[POSITION] for group in groups])[:, :, None]
+
+
+def why_no_position(run: RunOutline, group: GroupResult) -> str | None:
+    """Why a group that has an estimate has no position, if it has none."""
+    if not run.states.poles:
+        return "The lexicon has one concept and no two poles, so there is no position."
+    if not group.position:
+        return "The run was made by version 0.1, which gave no positions. Run it again."
+    return None

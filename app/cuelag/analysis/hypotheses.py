@@ -7,7 +7,15 @@ from typing import Any, ClassVar, Literal
 import yaml
 from pydantic import ConfigDict, FiniteFloat, TypeAdapter, ValidationError
 
-from cuelag.analysis.contrasts import Contrast, Quantity, UntestableError, contrast, matches
+from cuelag.analysis.contrasts import (
+    POSITION,
+    Contrast,
+    Quantity,
+    Time,
+    UntestableError,
+    contrast,
+    matches,
+)
 from cuelag.errors import InputError, describe
 from cuelag.inference.groups import group_label
 from cuelag.results import GroupedRun
@@ -31,7 +39,7 @@ class Rival:
 def other_side(first: Quantity, rival: Rival | float | None) -> Quantity | float:
     """What `first` is compared with: a rival, completed from `first`; a number; or else zero."""
     if isinstance(rival, Rival):
-        return Quantity(rival.share or first.share, {**first.groups, **rival.groups})
+        return Quantity(rival.share or first.share, {**first.groups, **rival.groups}, first.time)
     return rival or 0.0
 
 
@@ -39,7 +47,8 @@ def other_side(first: Quantity, rival: Rival | float | None) -> Quantity | float
 class Statement:
     """`share` in `groups` is `above`, or `below`, a number or a rival.
 
-    With `each`, it is judged once for every matching group, and not for them pooled.
+    With `each`, it is judged once for every matching group, and not for them pooled. `time` is
+    as in `Quantity`, for both sides.
     """
 
     __pydantic_config__: ClassVar = ConfigDict(extra="forbid")
@@ -48,12 +57,13 @@ class Statement:
     each: bool = False
     above: FiniteFloat | Rival | None = None
     below: FiniteFloat | Rival | None = None
+    time: Time = "all"
 
     def __post_init__(self) -> None:
         if (self.above is None) == (self.below is None):
             raise InputError(f"The statement on {self.share!r} needs one of `above` and `below`.")
         for bound in (self.above, self.below):
-            if isinstance(bound, float) and abs(bound) > 1:
+            if isinstance(bound, float) and abs(bound) > 1 and self.share != POSITION:
                 raise InputError(
                     f"A threshold is a fraction: write {bound / 100:g} for {bound:g}%."
                 )
@@ -138,9 +148,11 @@ def _judge(
 ) -> tuple[str, Verdict, str | None, Contrast | None]:
     above = statement.above is not None
     rival = statement.above if above else statement.below
-    first = Quantity(statement.share, groups)
+    first = Quantity(statement.share, groups, statement.time)
     second = other_side(first, rival)
-    words = f"{_wording(first)} is {'above' if above else 'below'} {_wording(second)}"
+    bound = _wording(second) if isinstance(second, Quantity) else _number(second, first.share)
+    words = f"{_wording(first)} is {'above' if above else 'below'} {bound}"
+    words += ", in the time outside the background" * (statement.time == "remaining")
     try:
         found = contrast(run, first, second)
     except UntestableError as error:
@@ -152,8 +164,10 @@ def _judge(
     return words, "supported" if (found.lower > 0) == above else "contradicted", None, found
 
 
-def _wording(side: Quantity | float) -> str:
-    if not isinstance(side, Quantity):
-        return f"{100 * side:g}%"
+def _number(threshold: float, share: str) -> str:
+    return f"{threshold:g}" if share == POSITION else f"{100 * threshold:g}%"
+
+
+def _wording(side: Quantity) -> str:
     key = {k: v if isinstance(v, str) else " or ".join(v) for k, v in side.groups.items()}
     return f"{side.share} ({group_label(key)})"

@@ -1,6 +1,7 @@
 # The pre-registered hypotheses of Sim, Acree, Gross and Smith (2013), Table 3, restated.
 # They expect a run on the us-2013 tree, grouped by speaker and epoch, with epochs named like
-# "2008 primary" and "2012 general". "Rarely" is 5% or less, as in the paper.
+# "2008 primary" and "2012 general". "Rarely" is 5% or less, as in the paper. The paper's model
+# spends no time in the background, so every share here is of the remaining time.
 
 republicans: &republicans
   [Rudy Giuliani, Mike Huckabee, John McCain, Fred Thompson, Michele Bachmann, Herman Cain,
@@ -13,35 +14,36 @@ hypotheses:
     strength: strong
     claim: In the primaries, Republicans use more of the right's language than the left's.
     statements:
-      - {each: true, groups: {speaker: *republicans, epoch: "* primary"}, share: right, above: {share: left}}
+      - {time: remaining, each: true, groups: {speaker: *republicans, epoch: "* primary"}, share: right, above: {share: left}}
 
   - id: S2
     strength: strong
     claim: In the primaries, Democrats use more of the left's language than the right's.
     statements:
-      - {each: true, groups: {speaker: *democrats, epoch: "* primary"}, share: left, above: {share: right}}
+      - {time: remaining, each: true, groups: {speaker: *democrats, epoch: "* primary"}, share: left, above: {share: right}}
 
   - id: S3
     strength: strong
     claim: In a general election, each nominee uses more of their own side's language than the other does.
     statements:
-      - {groups: {speaker: Barack Obama, epoch: 2008 general}, share: left, above: {groups: {speaker: John McCain}}}
-      - {groups: {speaker: Barack Obama, epoch: 2008 general}, share: right, below: {groups: {speaker: John McCain}}}
-      - {groups: {speaker: Barack Obama, epoch: 2012 general}, share: left, above: {groups: {speaker: Mitt Romney}}}
-      - {groups: {speaker: Barack Obama, epoch: 2012 general}, share: right, below: {groups: {speaker: Mitt Romney}}}
+      - {time: remaining, groups: {speaker: Barack Obama, epoch: 2008 general}, share: left, above: {groups: {speaker: John McCain}}}
+      - {time: remaining, groups: {speaker: Barack Obama, epoch: 2008 general}, share: right, below: {groups: {speaker: John McCain}}}
+      - {time: remaining, groups: {speaker: Barack Obama, epoch: 2012 general}, share: left, above: {groups: {speaker: Mitt Romney}}}
+      - {time: remaining, groups: {speaker: Barack Obama, epoch: 2012 general}, share: right, below: {groups: {speaker: Mitt Romney}}}
 
   - id: P1
     strength: strong
     claim: Republicans rarely use far-left or progressive language.
     statements:
-      - {each: true, groups: {speaker: *republicans}, share: far-left, below: 0.05}
-      - {each: true, groups: {speaker: *republicans}, share: progressive, below: 0.05}
+      - {time: remaining, each: true, groups: {speaker: *republicans}, share: far-left, below: 0.05}
+      - {time: remaining, each: true, groups: {speaker: *republicans}, share: progressive, below: 0.05}
 
   - id: P2
     strength: strong
     claim: In both stages of 2012, Romney is further right than Obama, who had no primary.
     statements:
-      - each: true
+      - time: remaining
+        each: true
         groups: {speaker: Mitt Romney, epoch: "2012 *"}
         share: right
         above: {groups: {speaker: Barack Obama, epoch: 2012 general}}
@@ -49,51 +51,56 @@ hypotheses:
   - id: P3
     claim: After the 2012 primary, Romney moves from the harder right towards the centre and the left.
     statements:
-      - groups: {speaker: Mitt Romney, epoch: 2012 primary}
+      - time: remaining
+        groups: {speaker: Mitt Romney, epoch: 2012 primary}
         share: libertarian + populist + religious-right + far-right
         above: {groups: {epoch: 2012 general}}
-      - groups: {speaker: Mitt Romney, epoch: 2012 general}
+      - time: remaining
+        groups: {speaker: Mitt Romney, epoch: 2012 general}
         share: center + center-right + left
         above: {groups: {epoch: 2012 primary}}
 
   - id: P4
     claim: In 2008, Obama is more progressive in the primary than afterwards.
     statements:
-      - {groups: {speaker: Barack Obama, epoch: 2008 primary}, share: progressive, above: {groups: {epoch: 2008 general}}}
+      - {time: remaining, groups: {speaker: Barack Obama, epoch: 2008 primary}, share: progressive, above: {groups: {epoch: 2008 general}}}
 
   - id: P5
     claim: After the 2008 primary, Obama moves towards the centre and the right.
     statements:
-      - groups: {speaker: Barack Obama, epoch: 2008 general}
+      - time: remaining
+        groups: {speaker: Barack Obama, epoch: 2008 general}
         share: center + center-left + right
         above: {groups: {epoch: 2008 primary}}
 
   - id: P6
     claim: In the 2012 general election, Obama is more left than right, and more left than Romney.
     statements:
-      - {groups: {speaker: Barack Obama, epoch: 2012 general}, share: left, above: {share: right}}
-      - {groups: {speaker: Barack Obama, epoch: 2012 general}, share: left, above: {groups: {speaker: Mitt Romney}}}
+      - {time: remaining, groups: {speaker: Barack Obama, epoch: 2012 general}, share: left, above: {share: right}}
+      - {time: remaining, groups: {speaker: Barack Obama, epoch: 2012 general}, share: left, above: {groups: {speaker: Mitt Romney}}}
 
   - id: P7
     claim: In 2008, McCain uses more of the harder right's language in the primary than afterwards.
     statements:
-      - groups: {speaker: John McCain, epoch: 2008 primary}
+      - time: remaining
+        groups: {speaker: John McCain, epoch: 2008 primary}
         share: far-right + populist + libertarian
         above: {groups: {epoch: 2008 general}}
 
   - id: P8
     claim: After the 2008 primary, McCain moves towards the centre and the left.
     statements:
-      - groups: {speaker: John McCain, epoch: 2008 general}
+      - time: remaining
+        groups: {speaker: John McCain, epoch: 2008 general}
         share: center + center-right + left
         above: {groups: {epoch: 2008 primary}}
 
   - id: P9
     claim: In both stages of 2008, McCain is further right than Obama.
     statements:
-      - {each: true, groups: {speaker: John McCain, epoch: "2008 *"}, share: right, above: {groups: {speaker: Barack Obama}}}
+      - {time: remaining, each: true, groups: {speaker: John McCain, epoch: "2008 *"}, share: right, above: {groups: {speaker: Barack Obama}}}
 
   - id: P10
     claim: Democrats rarely use far-right language.
     statements:
-      - {each: true, groups: {speaker: *democrats}, share: far-right, below: 0.05}
+      - {time: remaining, each: true, groups: {speaker: *democrats}, share: far-right, below: 0.05}

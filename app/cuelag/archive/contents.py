@@ -6,10 +6,10 @@ from typing import Any
 
 from cuelag.documents import Document
 from cuelag.lexicon.model import Lexicon
-from cuelag.results import Run
+from cuelag.results import DocumentIntervals, Run
 from cuelag.settings import RunSettings
 
-FORMAT = 1
+FORMAT = 2
 GROUP_ARRAYS = ("draws", "evidence")
 RESULT_ARRAYS = {"probabilities": "<f4", "restart": "<f4", "best_path": "u1"}
 
@@ -67,6 +67,7 @@ class DocumentLine:
     phrases: list[str]
     text: str | None
     left_out: tuple[tuple[int, int], ...]
+    intervals: DocumentIntervals | None = None
 
 
 def members_of(run: Run) -> list[list[int]]:

@@ -112,9 +112,13 @@ def _contents(packed: zipfile.ZipFile, manifest: Manifest, limits: Limits) -> Ar
     for group in groups:
         _require(tuple(group.key) == manifest.settings.by, "a group has other columns.")
         _require(
-            len(group.shares) == 2 * len(lexicon.tree), "a group's shares do not fit the tree."
+            len(group.shares) == 2 * len(lexicon.tree)
+            and len(group.remaining) in (0, len(group.shares)),
+            "a group's shares do not fit the tree.",
         )
-        for kind in ("raw", "reported", "resampled") * bool(group.cue_count):
+        for kind in (
+            {"raw", "reported", *group.draws.keys() & {"resampled"}} if group.estimated else ()
+        ):
             _require(
                 group.draws[kind].shape[-1] == len(lexicon.states), "its draws do not fit the tree."
             )
@@ -162,8 +166,12 @@ def _results(
             slice(start, start := start + size),
             slice(drawn, drawn := drawn + size * line.paths),
         )
+        parts = [
+            line.shares,
+            *((line.intervals.own, line.intervals.subtree) if line.intervals else ()),
+        ]
         _require(
-            line.final_lag >= 0 and len(line.shares or range(states)) == states,
+            line.final_lag >= 0 and all(len(part) == states for part in parts if part is not None),
             "a document is wrong.",
         )
         sequence = {name: arrays[name][cut] for name in SEQUENCE_ARRAYS}
@@ -172,6 +180,7 @@ def _results(
             line.group,
             CueSequence(**sequence, final_lag=line.final_lag, word_count=line.word_count),
             None if line.shares is None else np.array(line.shares),
+            intervals=line.intervals,
             sampled_paths=arrays["sampled_paths"][paths].reshape(line.paths, size),
             **{name: arrays[name][cut] for name in RESULT_ARRAYS},
         )

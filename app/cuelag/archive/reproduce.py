@@ -7,9 +7,11 @@ import numpy as np
 
 from cuelag.archive.contents import Archive, members_of
 from cuelag.arrays import Floats
+from cuelag.clip.sampler import SAMPLER_VERSION
+from cuelag.errors import InputError
 from cuelag.inference.infer import Study, find_cues, run_study
 from cuelag.progress import Progress, silent
-from cuelag.results import SEQUENCE_ARRAYS, GroupResult, Run
+from cuelag.results import GroupResult, Run
 
 _STANDARD_ERRORS = 4.5
 _ROUNDING = 2e-6
@@ -34,13 +36,20 @@ def reproduce(archive: Archive, progress: Progress = silent) -> Reproduction:
     arithmetic differs, so the means must agree within Monte Carlo error.
     """
     old, sequences = archive.run, [document.cues for document in archive.run.documents]
+    if old.settings.emissions == "anchored" and old.versions.get("sampler") != SAMPLER_VERSION:
+        release = old.versions.get("cuelag")
+        raise InputError(
+            f"The run was made with the default model of cuelag {release}, which this version "
+            f"does not have. Install cuelag {release} to reproduce it. This version still opens "
+            "it, with `cuelag unarchive`."
+        )
     if archive.has_texts:
         sequences = find_cues(archive.documents, archive.lexicon, old.settings.mask_names or ())
     groups = list(zip((group.key for group in old.groups), members_of(old), strict=True))
     study = Study([document.id for document in old.documents], sequences, groups, archive.speakers)
     new = run_study(study, archive.lexicon, old.settings, progress)
 
-    pairs = [pair for pair in zip(old.groups, new.groups, strict=True) if pair[0].cue_count]
+    pairs = [pair for pair in zip(old.groups, new.groups, strict=True) if pair[0].estimated]
     same_platform = all(old.versions.get(k) == v for k, v in new.versions.items() if k != "cuelag")
     about = (same_platform, archive.has_texts, old.converged)
     if not _same_cues(old, new):
@@ -72,7 +81,7 @@ def _same_cues(old: Run, new: Run) -> bool:
     return all(
         np.array_equal(getattr(one.cues, name), getattr(other.cues, name))
         for one, other in zip(old.documents, new.documents, strict=True)
-        for name in (*SEQUENCE_ARRAYS, "final_lag")
+        for name in ("cue", "lag", "start", "end", "final_lag")
     )
 
 

@@ -99,6 +99,7 @@ def _document_line(document: Document, result: DocumentResult, texts: bool) -> D
         [document.text[a:b] for a, b in zip(cues.start.tolist(), cues.end.tolist(), strict=True)],
         document.text if texts else None,
         document.left_out if texts else (),
+        result.intervals,
     )
 
 

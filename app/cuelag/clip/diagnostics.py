@@ -16,6 +16,7 @@ MIN_MONITORED_MEAN = 0.02
 RHAT_FOR_MOST, RHAT_FOR_ALL = 1.01, 1.05
 MIN_ESS = 400
 MAX_ERROR = 0.004
+_BATCHES = 16
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,19 @@ def diagnose(draws: Floats) -> Diagnostics:
         ess[varies] = _ess(bulk)
         error[varies] = split.std(axis=(1, 2), ddof=1) / np.sqrt(_ess(split))
     return Diagnostics(rhat, ess, error)
+
+
+def is_far_from_converged(draws: Floats) -> bool:
+    """A quick look, by batch means, that spares the full diagnosis of chains that must go on.
+
+    Short batches understate the error, so this seldom holds back chains that would have passed.
+    """
+    chains, length, quantities = draws.shape
+    size = length // _BATCHES
+    batches = draws[:, : size * _BATCHES].reshape(chains * _BATCHES, size, quantities).mean(axis=1)
+    error = batches.std(axis=0, ddof=1) / np.sqrt(len(batches))
+    enough = np.minimum(MAX_ERROR, draws.std(axis=(0, 1)) / np.sqrt(MIN_ESS))
+    return bool((error > 1.25 * enough + 1e-5).any())
 
 
 def has_converged(found: Diagnostics, chains: int) -> bool:

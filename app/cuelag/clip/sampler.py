@@ -2,125 +2,142 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from cuelag.arrays import Floats, Ints
-from cuelag.clip.chain import Block, ChainState, Round, RoundDraws, advance, start_chain
-from cuelag.clip.diagnostics import MIN_MONITORED_MEAN, Diagnostics, diagnose, has_converged
+from cuelag.clip.diagnostics import (
+    MIN_MONITORED_MEAN,
+    Diagnostics,
+    diagnose,
+    has_converged,
+    is_far_from_converged,
+)
+from cuelag.clip.rounds import WHOLE, Round, RoundDraws
 from cuelag.clip.schedule import make_schedule
 from cuelag.kernels import in_threads
 from cuelag.progress import Progress, silent
 from cuelag.settings import RunSettings
 from cuelag.tree import Tree
 
-SAMPLER_VERSION = "1"
+SAMPLER_VERSION = "2"
 KEPT_PATHS = 8
-_KEPT_WALKS = 100
+_KEPT_DOCUMENT_ROUNDS = 3
+
+
+class Block(Protocol):
+    """Groups that share parameters, and so must be sampled together."""
+
+    @property
+    def size(self) -> int:
+        """About the work of a sweep, in steps of the default model."""
+
+    def start(self, rng: np.random.Generator) -> Any:
+        """The state of a new chain."""
+
+    def advance(
+        self, state: Any, plan: Round, rng: np.random.Generator
+    ) -> tuple[Any, list[RoundDraws], dict[str, Floats]]:
+        """The state after a round, each group's draws, and the hyperparameters' by name."""
 
 
 class Task(NamedTuple):
     """One chain of one block, through some rounds. `stream` seeds the first of them."""
 
     block: Block
-    state: ChainState | None
+    state: Any
     rounds: list[Round]
     stream: tuple[int, ...]
 
 
 class Outcome(NamedTuple):
-    """A chain after a task, with the draws of the task's last round, as `advance` gives them."""
+    """A chain after a task, with the draws of the task's last round."""
 
-    state: ChainState
+    state: Any
     draws_by_group: list[RoundDraws]
-    shared: Floats
+    shared: dict[str, Floats]
 
 
 def perform(task: Task) -> Outcome:
     """Carry out a task. The outcome depends on nothing else."""
     rng = np.random.default_rng(task.stream)
-    state = task.state or start_chain(task.block, rng)
+    state = task.state or task.block.start(rng)
     for plan in task.rounds:
-        state, draws_by_group, shared = advance(task.block, state, plan, rng)
+        state, draws_by_group, shared = task.block.advance(state, plan, rng)
     return Outcome(state, draws_by_group, shared)
 
 
 @dataclass
 class GroupDraws:
-    """A group's draws so far. `shares` has shape (chains, draws, states) and excludes the root.
+    """A group's draws so far. `shares` has shape (chains, draws, states).
 
-    `logits` are those of every `stride`th draw, and `posterior` is summed over all of them.
+    `sums` holds the other arrays of `RoundDraws`, over all the chains and rounds.
     """
 
     shares: Floats
-    logits: Floats
-    posterior: Floats
-    stride: int = 1
+    sums: dict[str, Floats] = field(default_factory=dict)
+    recent_documents: list[Ints] = field(default_factory=list)
     paths: list[Ints] = field(default_factory=list)
     diagnostics: Diagnostics | None = None
     converged: bool = False
 
-    def add(self, chains: Sequence[RoundDraws], paths: Sequence[Ints]) -> None:
+    def add(self, chains: Sequence[RoundDraws]) -> None:
         """Take in a round of every chain."""
-        skip = -self.shares.shape[1] % self.stride
-        logits = np.array([chain.logits[skip :: self.stride] for chain in chains], np.float32)
-        self.logits = np.concatenate([self.logits, logits], axis=1)
-        while self.logits.shape[1] >= 2 * _KEPT_WALKS:
-            self.logits, self.stride = self.logits[:, ::2], 2 * self.stride
-        self.shares = np.concatenate([self.shares, [c.shares for c in chains]], axis=1)
-        self.posterior = self.posterior + sum(c.posterior.astype(np.float64) for c in chains)
-        self.paths = [*self.paths, *paths][-KEPT_PATHS:]
+        self.shares = np.concatenate([self.shares, [chain.shares for chain in chains]], axis=1)
+        for name in ("time", "states", "restarts", "moves"):
+            self.sums[name] = self.sums.get(name, 0) + np.sum([getattr(c, name) for c in chains], 0)
+        documents = np.concatenate([chain.documents for chain in chains])
+        self.recent_documents = [*self.recent_documents, documents][-_KEPT_DOCUMENT_ROUNDS:]
+        self.paths = [*self.paths, *(chain.path for chain in chains)][-KEPT_PATHS:]
+
+    def mean(self, name: str) -> Floats:
+        """The mean over the draws of `time`, `states` or `restarts`."""
+        return self.sums[name] / (self.shares.shape[0] * self.shares.shape[1])
+
+    def document_shares(self, documents: slice) -> Floats:
+        """Shape (draws, documents, states), from the last few rounds."""
+        recent = [part[:, documents] for part in self.recent_documents]
+        return np.concatenate(recent) / np.float32(WHOLE)
 
 
 @dataclass
 class BlockDraws:
-    """A block's chains. `shared` has shape (chains, draws, 4): α, ρ, β_cue and β_def."""
+    """A block's chains. Each of the `shared` hyperparameters has shape (chains, draws)."""
 
     block: Block
     stream: tuple[int, ...]
-    states: list[ChainState | None]
-    groups: list[GroupDraws]
-    shared: Floats
+    states: list[Any]
+    groups: list[GroupDraws] = field(default_factory=list)
+    shared: dict[str, Floats] = field(default_factory=dict)
     sweeps: int = 0
-
-    @classmethod
-    def begin(cls, block: Block, stream: tuple[int, ...], chains: int) -> "BlockDraws":
-        """No draws yet."""
-        states, logits = (
-            len(block.walk.routes) - 1,
-            block.walk.bounds[-1] - len(block.walk.bounds) + 1,
-        )
-        groups = [
-            GroupDraws(
-                np.zeros((chains, 0, states), np.float32),
-                np.zeros((chains, 0, logits), np.float32),
-                np.zeros(1),
-            )
-            for _ in block.groups
-        ]
-        return cls(block, stream, [None] * chains, groups, np.zeros((chains, 0, 4), np.float32))
 
     def add(self, outcomes: Sequence[Outcome], sweeps: int) -> None:
         """Take in a task of every chain."""
-        self.states = [outcome.state for outcome in outcomes]
-        shared = np.array([outcome.shared for outcome in outcomes], np.float32)
-        self.shared, self.sweeps = (
-            np.concatenate([self.shared, shared], axis=1),
-            self.sweeps + sweeps,
-        )
+        self.states, self.sweeps = [outcome.state for outcome in outcomes], self.sweeps + sweeps
+        for name in outcomes[0].shared:
+            new = np.array([outcome.shared[name] for outcome in outcomes], np.float32)
+            self.shared[name] = np.hstack([self.shared.get(name, new[:, :0]), new])
+        self.groups = self.groups or [
+            GroupDraws(np.zeros((len(outcomes), 0, draws.shares.shape[1]), np.float32))
+            for draws in outcomes[0].draws_by_group
+        ]
         for index, group in enumerate(self.groups):
-            paths = [outcome.state.groups[index].path[:, 0] for outcome in outcomes]
-            group.add([outcome.draws_by_group[index] for outcome in outcomes], paths)
+            group.add([outcome.draws_by_group[index] for outcome in outcomes])
 
-    def judge(self, tree: Tree) -> bool:
+    def judge(self, tree: Tree, final: bool) -> bool:
         """Diagnose each own and subtree share, and ρ. Returns whether all groups converged."""
-        scopes = np.vstack([np.eye(len(tree)), tree.subtrees])[:, 1:].astype(np.float32)
+        scopes = np.vstack([np.eye(len(tree)), tree.subtrees]).astype(np.float32)
         distinct, inverse = np.unique(scopes, axis=0, return_inverse=True)
+        rates = [self.shared["restart_rate"]] if self.shared else []
         for group in self.groups:
-            draws = np.concatenate([group.shares @ distinct.T, self.shared[:, :, 1:2]], axis=2)
+            draws = np.dstack([group.shares @ distinct.T, *rates])
+            watched = draws.mean(axis=(0, 1)) >= MIN_MONITORED_MEAN
+            watched[len(distinct) :] = True
+            if not final and is_far_from_converged(draws[:, :, watched]):
+                return False
             found = diagnose(draws)
-            watched = np.append(draws.mean(axis=(0, 1))[:-1] >= MIN_MONITORED_MEAN, True)
             group.converged = has_converged(found.take(watched), len(draws))
             group.diagnostics = found.take(inverse.ravel())
         return all(group.converged for group in self.groups)
@@ -144,8 +161,9 @@ def sample(
 ) -> list[BlockDraws]:
     """Sample each block. The number beside it names its random streams."""
     warm_up, kept = make_schedule(settings)
-    everything = [BlockDraws.begin(b, (settings.seed, name), settings.chains) for b, name in blocks]
-    sizes = {id(draws): sum(len(g.cue) + 200 for g in draws.block.groups) for draws in everything}
+    everything = [
+        BlockDraws(block, (settings.seed, name), [None] * settings.chains) for block, name in blocks
+    ]
     active, done, shown = everything, 0.0, 0.0
     for number, plan in enumerate(kept):
         rounds = [*warm_up, plan] if number == 0 else [plan]
@@ -155,7 +173,7 @@ def sample(
             for draws in active
             for chain, state in enumerate(draws.states)
         )
-        waiting = sum(sizes[id(draws)] for draws in active)
+        waiting = sum(draws.block.size for draws in active)
         # Nobody knows how long convergence will take; guess that it needs a few more rounds.
         later = len(kept) - number - 1 if settings.schedule == "paper" else 3
         expected = done + waiting * (sweeps + later * plan.sweeps)
@@ -163,14 +181,15 @@ def sample(
             finished = []
             for _ in draws.states:
                 finished.append(next(outcomes))
-                done += sizes[id(draws)] * sweeps / settings.chains
+                done += draws.block.size * sweeps / settings.chains
                 shown = max(shown, done / expected)
                 progress(
                     shown, f"Sampling: {len(everything) - len(active)} of {len(everything)} settled"
                 )
             draws.add(finished, sweeps)
-        if number == len(kept) - 1 or (number and settings.schedule != "paper"):
-            verdicts = list(in_threads(lambda draws: draws.judge(tree), active))
+        final = number == len(kept) - 1
+        if final or (number and settings.schedule != "paper"):
+            verdicts = list(in_threads(partial(BlockDraws.judge, tree=tree, final=final), active))
             active = [draws for draws, settled in zip(active, verdicts, strict=True) if not settled]
         if not active:
             break

@@ -1,6 +1,6 @@
 """The rounds of a run. Budgets count sweeps, never seconds, so that a run can be repeated."""
 
-from cuelag.clip.chain import Round
+from cuelag.clip.rounds import Round
 from cuelag.settings import RunSettings
 
 PAPER_SWEEPS, PAPER_BURN_IN, PAPER_THIN, PAPER_SLICE_EVERY = 75_000, 25_000, 10, 5_000
@@ -11,7 +11,7 @@ _TUNING = (
     Round(70, adapt=0.2, refit=True),
     Round(30, adapt=0.15),
 )
-_FIRST_ROUND, _LONGEST_ROUND = 125, 1000
+_WARM_UP, _FIRST_ROUND, _LONGEST_ROUND = 50, 125, 1000
 
 
 def make_schedule(settings: RunSettings) -> tuple[list[Round], list[Round]]:
@@ -23,9 +23,11 @@ def make_schedule(settings: RunSettings) -> tuple[list[Round], list[Round]]:
         rounds = [steady] * (PAPER_SWEEPS // PAPER_SLICE_EVERY)
         burnt = PAPER_BURN_IN // PAPER_SLICE_EVERY
         return [*tuning, *rounds[1:burnt]], rounds[burnt:]
-    # The paper's ψ drifts far from the lexicon, and the walk must be tuned to where it settles.
-    stretch = max(min(5, settings.max_sweeps // 400), 1) if settings.emissions == "paper" else 1
-    warm_up = [plan._replace(sweeps=plan.sweeps * stretch) for plan in _TUNING]
+    warm_up = [Round(_WARM_UP)]
+    if settings.emissions == "paper":
+        # Its ψ drifts far from the lexicon, and the walk must be tuned to where that settles.
+        times = max(min(5, settings.max_sweeps // 400), 1)
+        warm_up = [plan._replace(sweeps=plan.sweeps * times) for plan in _TUNING]
     left, kept = settings.max_sweeps - sum(plan.sweeps for plan in warm_up), list[Round]()
     while left > 0:
         sweeps = min(

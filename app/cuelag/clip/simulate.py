@@ -1,4 +1,4 @@
-"""The generative story of CLIP (paper 3.3), for tests and for trying out study designs."""
+"""The generative story of the paper's CLIP (3.3), for tests and for trying out study designs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cuelag.arrays import Flags, Floats, Ints, bounds_of
-from cuelag.clip.track import Observed, cue_times
+from cuelag.clip.paper.track import Observed, cue_times
 
 
 @dataclass(frozen=True)

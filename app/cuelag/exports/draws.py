@@ -17,8 +17,9 @@ _GUIDE = b"""groups.csv gives each group's number, and says whether it converged
 raw/       The sampler's own draws, given one lexicon. Judge R-hat and ESS on these alone.
            R:     posterior::as_draws_df(read.csv("raw/1.csv", check.names = FALSE))
            ArviZ: arviz.rhat(xarray.open_dataset("raw/1.nc"))
-reported/  With the lexicon's error added. The intervals are their 2.5% and 97.5% quantiles.
-resampled/ With the speeches resampled too. For a contrast, subtract two groups' row by row.
+reported/  With the lexicon's error and the variation between speeches. The intervals are their
+           2.5% and 97.5% quantiles. For a contrast, subtract two groups' row by row.
+resampled/ The draws for contrasts: the same as reported/, unless version 0.1 made the run.
 
 own_X is the share of the ideology X alone, and subtree_X is with all below it.
 """
@@ -39,12 +40,14 @@ def draws_file(run: GroupedRun, groups: Iterable[GroupResult]) -> Iterator[bytes
             ),
         )
         for number, group in enumerate(groups, 1):
-            if group.cue_count:
+            if group.estimated:
                 raw = _variables(run, group.draws["raw"])
                 yield f"raw/{number}.nc", [_netcdf(raw)]
                 yield f"raw/{number}.csv", _csv(raw)
                 for kind in ("reported", "resampled"):
-                    yield f"{kind}/{number}.csv", _csv(_variables(run, group.draws[kind][None]))
+                    shares = _variables(run, group.draws.get(kind, group.draws["reported"])[None])
+                    position = {"position": group.draws["position"][None]} if group.position else {}
+                    yield f"{kind}/{number}.csv", _csv(shares | position)
 
     return zip_file(members())
 
@@ -55,7 +58,8 @@ def _variables(run: GroupedRun, shares: Floats) -> dict[str, Floats]:
     return {
         f"{scope}_{name}": values[..., node]
         for scope, values in scopes.items()
-        for node, name in list(enumerate(run.states.names))[1:]
+        for node, name in enumerate(run.states.names)
+        if node or (scope == "own" and values[..., 0].any())
     }
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cuelag.arrays import Flags, Floats, Ints, bounds_of, owners_of
+from cuelag.lexicon.repeats import freshness
 from cuelag.results import CueSequence, Scope
 from cuelag.tree import Tree
 
@@ -14,6 +15,7 @@ Evidence = Mapping[str, NDArray[Any]]
 """`cue` lists the distinct cues of a group, and `uses` counts each. With shape (cues, states),
 `time` is each one's part of each share, so that its columns sum to the group's mean shares, and
 `likelihood` is how well each state explains it. `passages` holds `PASSAGE` records.
+Under anchored emissions, `pull` is the evidence that each gives for a state over its parent.
 Under `paper` emissions, `probability` is the mean over a cue's uses, and `moved` marks the cues
 whose likeliest state does not list them."""
 
@@ -21,6 +23,10 @@ PASSAGES_KEPT = 3
 _PASSAGE_CUES = 4
 _PASSAGE_CHARACTERS = 200
 _CANDIDATES = 300
+MIN_PASSAGE_CHANCE = 0.5
+"""A passage is shown for an ideology only if it is likelier than not to be of it."""
+_SINGLE_USE = 0.1
+"""What the pull of a cue counts for if it is used only once, so that cues that recur lead."""
 
 PASSAGE = np.dtype(
     [
@@ -63,24 +69,29 @@ def strength(likelihood: Floats, members: Flags) -> Floats:
 def gather(
     states: Tree,
     documents: Sequence[tuple[int, CueSequence]],
+    mean: Floats,
     weight: Floats,
     probabilities: Floats,
     likelihood: Floats,
     listed: Flags | None = None,
 ) -> Evidence:
-    """A group's evidence. `weight` has shape (uses,), and the next two (uses, states).
+    """The evidence for a group's `mean` shares.
 
+    `weight` has shape (uses,), and the next two (uses, states).
     `listed` is the lexicon's, and is given where emissions are learned from the speeches.
     """
-    cue, start, end = (
+    cue, start, end, echo = (
         np.concatenate([getattr(sequence, name) for _, sequence in documents])
-        for name in ("cue", "start", "end")
+        for name in ("cue", "start", "end", "echo")
     )
     distinct, which, uses = np.unique(cue, return_inverse=True, return_counts=True)
 
     def by_cue(values: Floats) -> Floats:
-        return np.array([np.bincount(which, column) for column in values.T], np.float64).T
+        return np.array([np.bincount(which, c, len(distinct)) for c in values.T], np.float64).T
 
+    within = probabilities @ states.subtrees.T.astype(np.float32)
+    parents = likelihood[:, np.maximum(states.parents, 0)]
+    gain = np.maximum(np.log((likelihood + 1e-9) / (parents + 1e-9)), 0) * freshness(echo)[:, None]
     bounds = bounds_of([len(sequence.cue) for _, sequence in documents])
     owner, here = owners_of(bounds), np.arange(len(cue))[:, None]
     run = np.minimum(here + np.arange(_PASSAGE_CUES), len(cue) - 1)
@@ -90,19 +101,26 @@ def gather(
     passages = []
     for number, facet in enumerate(facets_of(states)):
         chance = probabilities[:, facet.members].sum(axis=1)
-        pull = chance * strength(likelihood, facet.members)
-        for at in _best((pull[run] * counted).sum(axis=1) * (pull > 0), cue[run], owner):
+        node = int(facet.members.argmax())
+        pull = chance * (gain[:, node] if listed is None else strength(likelihood, facet.members))
+        likely = (chance[run] * counted).sum(axis=1) >= MIN_PASSAGE_CHANCE * counted.sum(axis=1)
+        for at in _best((pull[run] * counted).sum(axis=1) * (pull > 0) * likely, cue[run], owner):
             spans = np.column_stack([start[run[at]], end[run[at]]])
             place = (documents[owner[at]][0], at - bounds[owner[at]])
             passages.append((number, *place, chance[run[at][counted[at]]].mean(), spans))
-    moves: dict[str, NDArray[Any]] = {}
-    if listed is not None:
-        mean = (by_cue(probabilities) / uses[:, None]).astype(np.float32)
-        moves = {"probability": mean, "moved": ~listed[distinct, mean[:, 1:].argmax(axis=1)]}
-    return moves | {
+    if listed is None:
+        pull = by_cue(within * gain) * np.where(uses > 1, 1, _SINGLE_USE)[:, None]
+        words = sum(sequence.word_count for _, sequence in documents)
+        particular = {"pull": (pull / words).astype(np.float32)}
+    else:
+        chances = (by_cue(probabilities) / uses[:, None]).astype(np.float32)
+        moved = ~listed[distinct, chances[:, 1:].argmax(axis=1)]
+        particular = {"probability": chances, "moved": moved}
+    time = by_cue((weight[:, None] + 1e-9) * probabilities)
+    return particular | {
         "cue": distinct.astype(np.int32),
         "uses": uses.astype(np.int32),
-        "time": by_cue(weight[:, None] * probabilities / weight.sum()).astype(np.float32),
+        "time": (time * mean / np.maximum(time.sum(axis=0), 1e-300)).astype(np.float32),
         "likelihood": (by_cue(likelihood) / uses[:, None]).astype(np.float32),
         "passages": np.array(passages, PASSAGE),
     }
@@ -131,11 +149,13 @@ def _best(scores: Floats, cues: Ints, owner: Ints) -> list[int]:
 
 
 def pulls(evidence: Evidence, members: Flags) -> tuple[Floats, Floats]:
-    """Each cue's part of a share, and that part weighed by how strongly the cue points there.
+    """Each cue's part of a share, and how much it does to put the time there.
 
     Ranked by time alone, the commonest phrases would head every ideology's list.
     """
     time = evidence["time"][:, members].sum(axis=1)
+    if "pull" in evidence:
+        return time, evidence["pull"][:, members.argmax()]
     return time, time * strength(evidence["likelihood"], members)
 
 
@@ -144,7 +164,7 @@ def aligned(first: Evidence, second: Evidence) -> list[Evidence]:
     cues, sides = np.union1d(first["cue"], second["cue"]), []
     for evidence in (first, second):
         side = {"cue": cues}
-        for name in ("uses", "time", "likelihood"):
+        for name in evidence.keys() & {"uses", "time", "likelihood", "pull"}:
             side[name] = np.zeros((len(cues), *evidence[name].shape[1:]), evidence[name].dtype)
             side[name][np.searchsorted(cues, evidence["cue"])] = evidence[name]
         sides.append(side)

@@ -1,33 +1,23 @@
 """From documents and a lexicon to a run (paper 3)."""
 
-import hashlib
-import json
 import platform
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from importlib.metadata import version
-from typing import Any
 
-import numpy as np
 from llvmlite.binding import get_host_cpu_name
 
-from cuelag.arrays import bounds_of
-from cuelag.clip.chain import Block
-from cuelag.clip.emissions import Anchored, Informed
 from cuelag.clip.sampler import SAMPLER_VERSION, Executor, on_threads, sample
 from cuelag.clip.schedule import make_schedule
-from cuelag.clip.track import Observed, cue_times
-from cuelag.clip.walk import make_walk
 from cuelag.documents import Document, column_values, first_column, normalise_column
 from cuelag.errors import InputError, LimitError
+from cuelag.inference.blocks import GroupInput, background_rate, block_maker
 from cuelag.inference.groups import split_groups
-from cuelag.inference.summary import GroupInput, summarise_block, without_cues
+from cuelag.inference.summary import summarise_block, without_estimate
 from cuelag.kernels import in_threads
 from cuelag.lexicon.masking import name_mask
 from cuelag.lexicon.matching import cue_sequences, find_matches
 from cuelag.lexicon.model import Lexicon
-from cuelag.lexicon.repeats import repeat_odds
-from cuelag.lexicon.report import RESTART_RATE, STEP_PRIOR
 from cuelag.progress import Progress, portion, silent
 from cuelag.results import CueSequence, DocumentResult, GroupResult, Run
 from cuelag.settings import MAX_DRAW_BYTES, RunSettings
@@ -73,6 +63,10 @@ def infer(
     settings = settings or RunSettings()
     if not documents:
         raise InputError("There are no documents to run on.")
+    if settings.emissions == "paper" and not lexicon.states.poles:
+        raise InputError(
+            "The paper's model has no background to set a concept against. Use anchored emissions."
+        )
     groups = split_groups(documents, list(dict.fromkeys(map(normalise_column, settings.by))))
     check_size(len(groups), lexicon, settings, max_draw_bytes)
     if settings.mask_names is None:
@@ -98,7 +92,7 @@ def speakers_of(documents: Sequence[Document], groups: Sequence[Sequence[int]]) 
 
 def check_size(groups: int, lexicon: Lexicon, settings: RunSettings, limit: int) -> None:
     """Refuse a run whose draws could outgrow the memory."""
-    draws = sum(plan.sweeps // plan.thin for plan in make_schedule(settings)[1])
+    draws = sum(plan.draws for plan in make_schedule(settings)[1])
     needed = 4 * groups * settings.chains * draws * (len(lexicon.states) + 4)
     if needed > limit:
         raise LimitError(
@@ -119,24 +113,26 @@ def run_study(
         GroupInput(index, key, [(at, study.ids[at], study.sequences[at]) for at in positions])
         for index, (key, positions) in enumerate(study.groups)
     ]
-    by_block: dict[object, list[GroupInput]] = {}
-    for member, speaker in zip(members, study.speakers, strict=True):
-        if member.cue_count:
-            by_block.setdefault(
-                speaker if settings.emissions == "paper" else member.index, []
-            ).append(member)
-    if not by_block:
+    if not any(
+        m.cue_count or (m.word_count and _can_tell_absence(lexicon, settings)) for m in members
+    ):
         raise InputError(
             f"None of the lexicon's {len(lexicon.cues):,} cues occurs in these "
             f"{len(study.ids):,} documents. Check that they share a language and a subject."
         )
-    # A group's random streams hang on its name, so other groups cannot change its draws.
-    blocks = [
-        (_block(block_members, lexicon, settings), _stream(block_members[0].key))
-        for block_members in by_block.values()
-    ]
+    if settings.emissions == "anchored" and settings.cue_rate is None:
+        settings = replace(settings, cue_rate=background_rate(lexicon, study.sequences))
+    by_block: dict[object, list[GroupInput]] = {}
+    results = []
+    for member, speaker in zip(members, study.speakers, strict=True):
+        if member.cue_count or (member.word_count and _can_tell_absence(lexicon, settings)):
+            shared = speaker if settings.emissions == "paper" else member.index
+            by_block.setdefault(shared, []).append(member)
+        else:
+            results.append(without_estimate(member, lexicon))
+    make = block_maker(lexicon, settings)
+    blocks = [(make(team), team[0].stream) for team in by_block.values()]
     draws = sample(blocks, lexicon.states, settings, portion(progress, 0, 0.95), execute)
-    results = [without_cues(member, lexicon) for member in members if not member.cue_count]
     pairs = zip(draws, by_block.values(), strict=True)
     for done, part in enumerate(in_threads(lambda pair: summarise_block(*pair, lexicon), pairs)):
         results += part
@@ -160,36 +156,11 @@ def run_study(
     )
 
 
-def _stream(key: Mapping[str, str]) -> int:
-    return int.from_bytes(hashlib.sha256(json.dumps(sorted(key.items())).encode()).digest()[:8])
-
-
-def _joined(member: GroupInput, name: str) -> Any:
-    return np.concatenate([getattr(sequence, name) for _, _, sequence in member.documents])
-
-
-def _observe(member: GroupInput, settings: RunSettings) -> Observed:
-    sequences = [sequence for _, _, sequence in member.documents]
-    bounds, lag = bounds_of([len(sequence.cue) for sequence in sequences]), _joined(member, "lag")
-    time = cue_times(bounds, lag, np.array([sequence.final_lag for sequence in sequences]))
-    weight = time if settings.weighting == "time" else np.ones(len(lag))
-    return Observed(bounds, _joined(member, "cue"), lag, weight)
-
-
-def _block(block_members: list[GroupInput], lexicon: Lexicon, settings: RunSettings) -> Block:
-    groups = tuple(_observe(member, settings) for member in block_members)
-    calibration = lexicon.calibration
-    step_prior = calibration.step_prior if calibration else STEP_PRIOR
-    free_rate = calibration.restart_rate if calibration else RESTART_RATE
-    rate = {"clip": free_rate, "mix": 1.0}.get(settings.transitions, 0.0)
-    walk = make_walk(lexicon.states, full=settings.transitions == "hmm")
-    if settings.emissions == "anchored":
-        cue, repeat_rate = groups[0].cue, calibration.repeat_rate if calibration else 0.0
-        odds = repeat_odds(_joined(block_members[0], "echo"), lexicon.background[cue], repeat_rate)
-        return Block(walk, groups, Anchored(lexicon.emissions[cue], odds), step_prior, rate)
-    sampled = {"step_prior", "restart_rate"} if settings.transitions == "clip" else {"step_prior"}
-    emissions = Informed(lexicon.listed, tuple(group.cue for group in groups))
-    return Block(walk, groups, emissions, step_prior, rate, frozenset(sampled))
+def _can_tell_absence(lexicon: Lexicon, settings: RunSettings) -> bool:
+    """With one concept, a text with no cue is a finding. With sides, it has nothing to compare."""
+    known_rate = settings.cue_rate or (lexicon.calibration and lexicon.calibration.words)
+    anchored = settings.emissions == "anchored" and settings.weighting == "time"
+    return bool(anchored and known_rate and not lexicon.states.poles)
 
 
 def _notes(
@@ -203,15 +174,22 @@ def _notes(
             f"Not converged in {unsettled:,} of {len(groups):,} groups: another seed may give "
             f"other numbers. {advice} before you publish them."
         )
-    if empty := sum(not group.cue_count for group in groups):
+    if empty := sum(not group.estimated for group in groups):
         notes.append(
             f"No cue occurs in {empty:,} of {len(groups):,} groups, which get no estimate."
         )
-    if thin := sum(0 < group.cue_count < _FEW_CUES for group in groups):
+    if lexicon.states.poles and (thin := sum(0 < g.cue_count < _FEW_CUES for g in groups)):
         notes.append(
             f"There are fewer than {_FEW_CUES} cues in {thin:,} of {len(groups):,} groups, whose "
             "shares rest largely on the prior."
         )
-    if settings.emissions == "paper" or not lexicon.calibration:
+    calibration = settings.emissions == "anchored" and lexicon.calibration
+    if not (calibration and calibration.cue_errors):
         notes.append("The intervals leave out the lexicon's own error, so they are too narrow.")
+    if (poles := lexicon.states.poles) and not (calibration and calibration.poles):
+        low, high = (lexicon.states.names[pole] for pole in poles)
+        notes.append(
+            f"No reference authors set the scale, so a position is the share of {high} less "
+            f"that of {low}."
+        )
     return (*notes, *(lexicon.report.notes if lexicon.report else ()))

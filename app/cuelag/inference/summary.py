@@ -1,133 +1,164 @@
 """From a block's draws to the results of its groups and documents."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cuelag.arrays import Floats, Ints
-from cuelag.clip.decoding import best_path, influences, moves_of
-from cuelag.clip.emissions import Anchored
-from cuelag.clip.sampler import BlockDraws
+from cuelag.clip.anchored import AnchoredBlock
+from cuelag.clip.paper.chain import PaperBlock
+from cuelag.clip.paper.decoding import best_path
+from cuelag.clip.sampler import BlockDraws, GroupDraws
+from cuelag.inference import intervals
+from cuelag.inference.blocks import GroupInput
 from cuelag.inference.evidence import gather
-from cuelag.inference.intervals import widen
-from cuelag.inference.shares import no_shares, summarise, with_root
+from cuelag.inference.shares import document_intervals, no_shares, remaining, summarise
 from cuelag.lexicon.model import Lexicon
-from cuelag.results import CueSequence, DocumentResult, GroupResult
+from cuelag.lexicon.repeats import freshness
+from cuelag.results import DocumentIntervals, DocumentResult, GroupResult
+from cuelag.tree import Tree
 
-_SHARED = ("step_prior", "restart_rate", "cue_prior", "default_prior")
+_DOCUMENTS_AT_ONCE = 500
 
 Summary = tuple[int, GroupResult, dict[int, DocumentResult]]
 """A group's position in the run, its result, and its documents' results by their positions."""
 
 
-@dataclass(frozen=True)
-class GroupInput:
-    """A group, with each of its documents' position in the run, id and cues."""
+class _Cues(NamedTuple):
+    """A group's cues as one of the models reads them. `likelihood` has shape (cues, states)."""
 
-    index: int
-    key: Mapping[str, str]
-    documents: list[tuple[int, str, CueSequence]]
-
-    @property
-    def cue_count(self) -> int:
-        """The number of cues in the group."""
-        return sum(len(sequence.cue) for _, _, sequence in self.documents)
-
-    @property
-    def sizes(self) -> tuple[int, int, int]:
-        """The documents that have cues, the cues, and the words."""
-        sequences = [sequence for _, _, sequence in self.documents]
-        spoken = sum(len(sequence.cue) > 0 for sequence in sequences)
-        return spoken, self.cue_count, sum(sequence.word_count for sequence in sequences)
+    weight: Floats
+    likelihood: Floats
+    best_path: Ints
 
 
-def without_cues(member: GroupInput, lexicon: Lexicon) -> Summary:
-    """A group in which no cue occurs gets no estimate."""
+def _sizes(member: GroupInput) -> tuple[int, int, int, int]:
+    """The documents, those that have cues, the cues, and the words."""
+    spoken = int(np.count_nonzero(np.diff(member.bounds)))
+    return len(member.documents), spoken, member.cue_count, member.word_count
+
+
+def without_estimate(member: GroupInput, lexicon: Lexicon) -> Summary:
+    """A group in which no cue occurs."""
     shares = no_shares(lexicon.tree, lexicon.folded)
-    group = GroupResult(member.key, len(member.documents), *member.sizes, 0.0, 0, True, shares, {})
-    posterior, paths = np.zeros((0, len(lexicon.states))), np.zeros((1, 0), np.uint8)
-    shares_by_document = np.zeros((len(member.documents), len(lexicon.states) - 1))
-    return member.index, group, _documents(member, shares_by_document, posterior, paths)
+    group = GroupResult(member.key, *_sizes(member), 0.0, 0, True, shares, {}, remaining=shares)
+    chances, paths = np.zeros((0, len(lexicon.states)), np.float32), np.zeros((0, 0), np.uint8)
+    empty = (chances, np.zeros(0, np.float32), np.zeros(0, np.uint8), paths)
+    documents = {
+        position: DocumentResult(name, member.index, sequence, None, *empty)
+        for position, name, sequence in member.documents
+    }
+    return member.index, group, documents
+
+
+def likeliest_states(states: Tree, probabilities: Floats) -> Ints:
+    """Each cue's likeliest branch, or the background, and then the likeliest place within it.
+
+    The likeliest single state would favour the background over a branch that has many.
+    """
+    within = probabilities @ states.subtrees.T.astype(probabilities.dtype)
+    chosen = np.zeros(len(probabilities), np.uint8)
+    for node in range(len(states)):
+        if children := states.children(node):
+            here = np.flatnonzero(chosen == node)
+            options = np.column_stack([probabilities[here, node], within[here][:, children]])
+            chosen[here] = np.array([node, *children])[options.argmax(axis=1)]
+    return chosen
+
+
+def _transitions(group: GroupDraws) -> Floats:
+    """A state that no kept path left is shown as lasting."""
+    moves = group.sums["moves"] + np.diag(group.sums["moves"].sum(axis=1) == 0)
+    result: Floats = moves / moves.sum(axis=1, keepdims=True)
+    return result
+
+
+def _read_cues(
+    draws: BlockDraws, members: Sequence[GroupInput], lexicon: Lexicon
+) -> Iterator[_Cues]:
+    block, chances = draws.block, [group.mean("states") for group in draws.groups]
+    if isinstance(block, AnchoredBlock):
+        rates = lexicon.rates[members[0].joined("cue")].astype(np.float32)
+        path = likeliest_states(lexicon.states, chances[0])
+        yield _Cues(block.weight[block.steps.is_cue], rates, path)
+        return
+    assert isinstance(block, PaperBlock)
+    mean = {name: float(values.mean(dtype=np.float64)) for name, values in draws.shared.items()}
+    priors = (mean["cue_prior"], mean["default_prior"])
+    likelihoods = block.emissions.expected([each[:, 1:] for each in chances], priors)
+    for observed, group, likelihood in zip(block.groups, draws.groups, likelihoods, strict=True):
+        moves = np.ascontiguousarray(_transitions(group)[:, 1:])
+        path = best_path(likelihood, observed.stay(mean["restart_rate"]), moves) + np.uint8(1)
+        yield _Cues(observed.weight, np.insert(likelihood, 0, 0, axis=1), path)
 
 
 def summarise_block(
-    draws: BlockDraws, block_members: list[GroupInput], lexicon: Lexicon
+    draws: BlockDraws, members: Sequence[GroupInput], lexicon: Lexicon
 ) -> list[Summary]:
     """The results of each group of a block."""
-    block, count = draws.block, draws.shared.shape[0] * draws.shared.shape[1]
-    anchored = isinstance(block.emissions, Anchored)
-    repeat_odds = getattr(block.emissions, "repeat_odds", np.zeros(1))
-    _, rate, *priors = draws.shared.mean(axis=(0, 1), dtype=np.float64).tolist()
-    posteriors = [group.posterior / count for group in draws.groups]
-    likelihoods = block.emissions.expected([p[:, 1:] for p in posteriors], (priors[0], priors[1]))
-    summaries: list[Summary] = []
-    for member, observed, group, posterior, likelihood in zip(
-        block_members, block.groups, draws.groups, posteriors, likelihoods, strict=True
-    ):
-        assert group.diagnostics
-        moves = moves_of(block.walk, group.logits.reshape(-1, group.logits.shape[2]))
-        by_document = _document_shares(observed.bounds, observed.weight, posterior[:, 1:])
-        pull = influences(observed, observed.track(likelihood, rate), moves, by_document)
-        rng = np.random.default_rng((*draws.stream, len(summaries)))
-        spoken, uses = pull[np.diff(observed.bounds) > 0], (observed.cue, 1 / (1 + repeat_odds))
-        reported, resampled = widen(group.shares, spoken, lexicon if anchored else None, uses, rng)
-        arrays = {"raw": group.shares, "reported": reported, "resampled": resampled}
-        arrays = {name: with_root(values) for name, values in arrays.items()}
-        arrays["transitions"] = with_root(moves.mean(axis=0))
-        if not anchored:
-            arrays |= dict(zip(_SHARED, draws.shared.transpose(2, 0, 1), strict=True))
-        mean = with_root(observed.weight @ posterior[:, 1:] / observed.weight.sum())
-        placed = [(position, sequence) for position, _, sequence in member.documents]
-        by_state = (with_root(posterior[:, 1:]), with_root(likelihood))
-        listed = None if anchored else lexicon.listed
-        result = GroupResult(
-            member.key,
-            len(member.documents),
-            *member.sizes,
-            float(observed.weight.sum()),
-            draws.sweeps,
-            group.converged,
-            summarise(lexicon.tree, lexicon.folded, mean, arrays["reported"], group.diagnostics),
-            {name: values.astype(np.float32) for name, values in arrays.items()},
-            gather(lexicon.states, placed, observed.weight, *by_state, listed),
-        )
-        best = best_path(likelihood, observed.stay(rate), moves.mean(axis=0))
-        paths = np.array([best, *group.paths]) + np.uint8(1)
-        summaries.append((member.index, result, _documents(member, by_document, posterior, paths)))
-    return summaries
+    read = _read_cues(draws, members, lexicon)
+    return [
+        _summarise_group(draws, *each, lexicon)
+        for each in zip(members, draws.groups, read, strict=True)
+    ]
 
 
-def _document_shares(bounds: Ints, weight: Floats, probabilities: Floats) -> Floats:
-    """Shape (documents, states). Where no time passes in a document, its cues count alike."""
-    shares = np.zeros((len(bounds) - 1, probabilities.shape[1]))
-    found = np.diff(bounds) > 0
-    timeless = np.add.reduceat(weight, bounds[:-1][found]) == 0
-    weight = weight + np.repeat(timeless, np.diff(bounds)[found])
-    summed = np.add.reduceat(weight[:, None] * probabilities, bounds[:-1][found])
-    shares[found] = summed / summed.sum(axis=1, keepdims=True)
-    return shares
+def _summarise_group(
+    draws: BlockDraws, member: GroupInput, group: GroupDraws, cues: _Cues, lexicon: Lexicon
+) -> Summary:
+    states, anchored = lexicon.states, isinstance(draws.block, AnchoredBlock)
+    poles = lexicon.calibration.poles if anchored and lexicon.calibration else None
+    time = group.mean("time")
+    weights = time.sum(axis=1)
+    mean, by_document = time.sum(axis=0) / time.sum(), time / np.maximum(weights, 1e-300)[:, None]
 
+    posterior = intervals.replicates(group.shares, np.random.default_rng(draws.stream))
+    reported = posterior + intervals.speech_variation(by_document, weights, member.stream)
+    if anchored:
+        uses = member.joined("cue"), freshness(member.joined("echo"))
+        reported += intervals.cue_error(lexicon, *uses, posterior)
+    reported = intervals.onto_simplex(reported).astype(np.float32)
+    arrays = {"raw": group.shares, "reported": reported, "transitions": _transitions(group)}
+    if states.poles:
+        arrays["position"] = intervals.positions(intervals.leans(states, reported), poles, True)
+    (whole,) = document_intervals(states, poles, mean[None], reported[:, None].astype(float))
 
-def _documents(
-    member: GroupInput, shares: Floats, posterior: Floats, paths: NDArray[np.uint8]
-) -> dict[int, DocumentResult]:
-    """Cut the group's arrays by document. The first of `paths` is the most probable."""
-    probabilities = np.clip(posterior, 0, 1).astype(np.float32)
-    restart = probabilities[:, 0].copy()
-    probabilities[:, 0] = 0
-    results, start = {}, 0
-    for (position, name, sequence), own in zip(member.documents, with_root(shares), strict=True):
-        cut = slice(start, start := start + len(sequence.cue))
-        results[position] = DocumentResult(
+    probabilities = np.clip(group.mean("states"), 0, 1).astype(np.float32)
+    placed = [(position, sequence) for position, _, sequence in member.documents]
+    behind = (mean, cues.weight, probabilities, cues.likelihood)
+    result = GroupResult(
+        member.key,
+        *_sizes(member),
+        float(time.sum()),
+        draws.sweeps,
+        group.converged,
+        summarise(lexicon.tree, lexicon.folded, mean, reported.astype(float), group.diagnostics),
+        {name: values.astype(np.float32) for name, values in (arrays | draws.shared).items()},
+        gather(states, placed, *behind, None if anchored else lexicon.listed),
+        summarise(lexicon.tree, lexicon.folded, remaining(mean), remaining(reported.astype(float))),
+        whole.position,
+    )
+
+    # A group's only document is the same question, and so gets the same interval.
+    bounds: list[DocumentIntervals] = [whole] * (len(weights) == 1)
+    for first in range(len(bounds), len(weights), _DOCUMENTS_AT_ONCE):
+        some = slice(first, first + _DOCUMENTS_AT_ONCE)
+        bounds += document_intervals(states, poles, by_document[some], group.document_shares(some))
+    restart, paths = np.clip(group.mean("restarts"), 0, 1).astype(np.float32), np.array(group.paths)
+    documents = {}
+    for at, (position, name, sequence) in enumerate(member.documents):
+        cut = slice(*member.bounds[at : at + 2])
+        estimated = weights[at] > 0 and (len(sequence.cue) or not states.poles)
+        documents[position] = DocumentResult(
             name,
             member.index,
             sequence,
-            own if len(sequence.cue) else None,
+            by_document[at] if estimated else None,
             probabilities[cut],
             restart[cut],
-            paths[0, cut],
-            paths[1:, cut],
+            cues.best_path[cut].astype(np.uint8),
+            paths[:, cut].astype(np.uint8),
+            bounds[at] if estimated else None,
         )
-    return results
+    return member.index, result, documents

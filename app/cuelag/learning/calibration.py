@@ -1,289 +1,182 @@
-"""Calibrating anchored emissions on references that the lexicon has not seen.
-
-A lexicon is surer of its own references than it should be of new texts, and so shares shrink
-towards the middle. The cure stays inside the emissions: each state's become a mixture of all the
-nodes'. What error is left is measured here too, for the intervals.
-"""
+"""Reading held-out references as a run would, to set the scale of positions and measure errors."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import least_squares
 
-from cuelag.arrays import Floats, Ints, bounds_of, owners_of, ranges
-from cuelag.clip.chain import Block
-from cuelag.clip.emissions import Anchored
-from cuelag.clip.track import Observed, cue_times
-from cuelag.clip.walk import make_walk
+from cuelag.arrays import Flags, Floats, Ints, bounds_of
+from cuelag.clip.rounds import Round
+from cuelag.inference.blocks import GroupInput, anchored_block
+from cuelag.inference.emissions import make_model
+from cuelag.inference.intervals import leans, positions
 from cuelag.kernels import in_threads
-from cuelag.learning.fitted_cues import FittedCues
-from cuelag.learning.holdout import MIN_UNITS, Split
-from cuelag.learning.quick_shares import modal_shares, rough_draws
+from cuelag.learning.fits import Fit
+from cuelag.learning.holdout import Split
 from cuelag.learning.references import References
-from cuelag.lexicon.matching import lags_of
-from cuelag.lexicon.model import membership
-from cuelag.lexicon.repeats import echoes, fit_repeat_rate, repeat_odds
-from cuelag.lexicon.report import BANDS, RESTART_RATE, STEP_PRIOR, Calibration, frequency_band
-from cuelag.progress import Progress
+from cuelag.lexicon.matching import cue_sequences, find_matches
+from cuelag.lexicon.model import state_rates
+from cuelag.lexicon.report import BANDS, Pole, frequency_band
+from cuelag.settings import RunSettings
 from cuelag.tree import Tree
 
-REPLICATES = 40
-UNSEEN_AUTHOR_SPREAD = 0.25
-_MIN_OWN_BRANCH = 0.5
-_TEMPER_PRIOR = 0.3
-_MIXED_SPEAKERS = 200
-_SPEECHES, _PASSAGES = 8, 9
-_MAX_READ_UNITS = 60
+UNSEEN_AUTHOR_SPREAD = 0.5
+"""Where no author could be held out, one author's position is taken to vary by this much."""
+_FEWEST_WORDS, _MOST_WORDS = 5000, 15_000
+_MOST_SPEAKERS = {"pole": 120, "other": 20}
+_MIXED_SPEAKERS, _SPEECHES, _PASSAGES = 40, 8, 9
+_WARM_UP, _SWEEPS = Round(10), Round(25)
+_LEAST_GAP = 0.1
+"""Poles whose authors are closer than this cannot set a scale."""
+
+
+class FoldLexicon(NamedTuple):
+    """A lexicon as arrays. `effects` has shape (cues, nodes), and `frequency` (cues,)."""
+
+    terms: list[str]
+    effects: Floats
+    frequency: Floats
+
+
+Speaker = list[Ints]
+"""Passages of one fold, as speeches."""
 
 
 @dataclass(frozen=True)
-class _HeldOut:
-    """Each fold's emissions (cues, nodes), and the cues that its fit finds in the passages."""
+class Reader:
+    """Reads each passage with the `models` of the fold that did not see it.
+
+    `node` is each passage's label, and `words` the time in which the cues had their frequencies.
+    """
 
     references: References
-    folds: Split
-    fits: Sequence[FittedCues]
-    emissions: list[Floats]
+    split: Split
+    node: Ints
+    tree: Tree
     states: Tree
-    repeat_rate: float
+    models: Sequence[FoldLexicon]
+    words: float
+    restart_rate: float
 
-    def speaker(self, passages: Ints, per_speech: int) -> Block | None:
-        """Passages of one fold, joined into speeches. The emissions are still by node."""
-        fold = self.folds.fold[passages[0]]
-        matches, starts = self.fits[fold].matches, self.references.passage_bounds
-        use = ranges(matches.bounds[passages], matches.bounds[passages + 1])
-        found = bounds_of(np.diff(matches.bounds)[passages])
-        words = bounds_of(starts[passages + 1] - starts[passages])
-        shift = (words[:-1] - starts[passages])[owners_of(found)]
-        cuts = np.append(np.arange(0, len(passages), per_speech), len(passages))
-        first, last = matches.first[use] + shift, matches.last[use] + shift
-        joined = replace(matches, bounds=found[cuts], cue=matches.cue[use], first=first, last=last)
-        if not len(use):
-            return None
-        lag, final = lags_of(joined, words[cuts])
-        observed = Observed(joined.bounds, joined.cue, lag, cue_times(joined.bounds, lag, final))
-        echo = echoes(first, joined.cue, owners_of(joined.bounds))
-        odds = repeat_odds(echo, self.fits[fold].background[joined.cue], self.repeat_rate)
-        emissions = Anchored(self.emissions[fold][joined.cue], odds)
-        return Block(make_walk(self.states), (observed,), emissions, STEP_PRIOR, RESTART_RATE)
+    def shares(self, speakers: Sequence[Speaker]) -> Floats:
+        """Shape (speakers, states): mean shares, from one short chain each."""
+        fold = np.array([self.split.fold[speaker[0][0]] for speaker in speakers], np.int64)
+        shares = np.zeros((len(speakers), len(self.states)))
+        chosen = [np.flatnonzero(fold == at) for at in range(len(self.models))]
+        teams = [[speakers[at] for at in some.tolist()] for some in chosen]
+        for some, found in zip(chosen, in_threads(self._read, enumerate(teams)), strict=True):
+            shares[some] = found
+        return shares
 
-
-def calibrate(
-    references: References,
-    folds: Split,
-    fits: Sequence[FittedCues],
-    states: Tree,
-    progress: Progress,
-) -> tuple[Calibration, Floats, float | None]:
-    """The calibration, and two figures for the report card.
-
-    Those are the mean shares given to each state's held-out units, of shape (states, states) with
-    NaN where there are none, and the mean absolute error on mixtures.
-    """
-    tree = references.tree
-    emissions = [fitted.emissions(tree) for fitted in fits]
-    repeat_rate = _repeat_rate(references, folds, fits, emissions)
-    held = _HeldOut(references, folds, fits, emissions, states, repeat_rate)
-    rng = np.random.default_rng(0)
-    progress(0.0, "Calibrating on held-out texts")
-    mixture = _fit_mixture(held)
-    speakers, pairs, truth = _mixed_speakers(held, rng)
-    inflation, error = 1.0, None
-    if speakers:
-        progress(0.2, "Calibrating on held-out texts")
-        mixture = _temper(held, mixture, speakers, pairs, truth)
-        progress(0.6, "Measuring the lexicon's error")
-        draws = in_threads(lambda block: rough_draws(_mixed(block, mixture)), speakers)
-        rates = np.array([_rate(shares, pair) for shares, pair in zip(draws, pairs, strict=True)])
-        missed = rates.mean(axis=1) - truth
-        inflation = max(float(np.sqrt((missed**2).mean() / (rates.var(axis=1).mean() + 1e-9))), 1)
-        error = float(abs(missed).mean())
-    progress(0.8, "Measuring the lexicon's error")
-    readings, errors = _reading_errors(held, mixture, rng)
-    rows = tuple(map(tuple, mixture.round(6).tolist()))
-    shifts = tuple(tuple(map(tuple, replicate)) for replicate in errors.round(4).tolist())
-    return (
-        Calibration(
-            rows, round(repeat_rate, 4), round(inflation, 4), shifts, _cue_errors(held, mixture)
-        ),
-        readings,
-        error,
-    )
-
-
-def _repeat_rate(
-    references: References, folds: Split, fits: Sequence[FittedCues], emissions: list[Floats]
-) -> float:
-    """How much more held-out texts repeat their cues than their labels can explain."""
-    pairs = []
-    for fold, (fitted, table) in enumerate(zip(fits, emissions, strict=True)):
-        passage = owners_of(fitted.matches.bounds)
-        held = folds.fold[passage] == fold
-        cue, node = fitted.matches.cue[held], references.passage_node[passage[held]]
-        pairs.append((fitted.echo[held], fitted.background[cue] * table[cue, node]))
-    return fit_repeat_rate(*map(np.concatenate, zip(*pairs, strict=True)))
-
-
-def _mixed(block: Block, mixture: Floats) -> Block:
-    assert isinstance(block.emissions, Anchored)
-    table = block.emissions.table @ mixture.T
-    return replace(block, emissions=replace(block.emissions, table=table))
-
-
-def _branches(states: Tree) -> Floats:
-    """Shape (branches, states − 1): which states lie under each child of the root."""
-    return states.subtrees[states.children(0), 1:] * 1.0
-
-
-def _rate(shares: Floats, pair: Floats) -> Floats:
-    """The first branch's part of the share of a pair of branches."""
-    rate: Floats = (shares @ pair[0] + 1e-6) / (shares @ pair.sum(axis=0) + 2e-6)
-    return rate
-
-
-def _passages_of(held: _HeldOut) -> list[Ints]:
-    """Each state's passages. One that has none of its own borrows those below it."""
-    members = membership(held.references.tree, held.states)[:, held.references.passage_node]
-    below = held.states.subtrees[1:, 1:]
-    return [
-        np.flatnonzero(own if own.any() else members[under].any(axis=0))
-        for own, under in zip(members, below, strict=True)
-    ]
-
-
-def _fit_mixture(held: _HeldOut) -> Floats:
-    """Shape (states − 1, nodes): the mixture of nodes that best fits each state's held-out cues."""
-    tree, unit = held.references.tree, held.folds.unit
-    members = membership(tree, held.states)
-    own_branch = _branches(held.states).T @ _branches(held.states) @ members
-
-    def fit(state: int, passages: Ints) -> Floats:
-        own: Floats = members[state] / members[state].sum()
-        tables, weights = [], []
-        for fold, fitted in enumerate(held.fits):
-            chosen = passages[held.folds.fold[passages] == fold]
-            use = ranges(fitted.matches.bounds[chosen], fitted.matches.bounds[chosen + 1])
-            speaker = np.repeat(unit[chosen], np.diff(fitted.matches.bounds)[chosen])
-            odds = repeat_odds(
-                fitted.echo[use], fitted.background[fitted.matches.cue[use]], held.repeat_rate
-            )
-            fresh = 1 / (1 + odds)
-            # A prolific author counts for more than a terse one, but not in proportion.
-            weight = fresh / np.sqrt(np.bincount(speaker, fresh)[speaker] + 300)
-            by_cue = np.bincount(fitted.matches.cue[use], weight, len(fitted.terms))
-            tables.append(held.emissions[fold][by_cue > 0])
-            weights.append(by_cue[by_cue > 0])
-        table, weight = np.concatenate(tables), np.concatenate(weights)
-        if len(np.unique(unit[passages])) < MIN_UNITS or not len(table):
-            return own
-        row = np.full(len(tree), 1 / len(tree))
-        for _ in range(150):
-            row *= (weight / (table @ row)) @ table / weight.sum()
-        # A state that was only a blend of other branches could not be told from them in any text.
-        inside = row @ own_branch[state]
-        pull = max(_MIN_OWN_BRANCH - inside, 0) / max(1 - inside, 1e-9)
-        return (1 - pull) * row + pull * own
-
-    return np.array(list(in_threads(lambda pair: fit(*pair), enumerate(_passages_of(held)))))
-
-
-def _mixed_speakers(held: _HeldOut, rng: np.random.Generator) -> tuple[list[Block], Floats, Floats]:
-    """Speakers who draw on two branches at a known rate. Pairs have shape (2, states − 1)."""
-    references, branches = held.references, _branches(held.states)
-    tree, words = references.tree, np.diff(references.passage_bounds)
-    inside = tree.subtrees[tree.children(0)][:, references.passage_node] & (words > 0)
-    inside &= np.array([len(np.unique(held.folds.unit[row])) >= MIN_UNITS for row in inside])[
-        :, None
-    ]
-    speakers, pairs, truth = [], [], []
-    for index in range(_MIXED_SPEAKERS):
-        pools = [
-            np.flatnonzero(row & (held.folds.fold == index % len(held.fits))) for row in inside
-        ]
-        sizes = np.array([len(pool) for pool in pools], float) ** 2
-        if (sizes > 0).sum() < 2:
-            continue
-        pair = rng.choice(len(pools), 2, replace=False, p=sizes / sizes.sum())
-        # Drawing the same few passages again and again would only seem to add evidence.
-        size = int(np.clip(sizes[pair].min() ** 0.5, 2, _SPEECHES * _PASSAGES))
-        first = rng.random(size) < rng.random()
-        passages = np.where(first, *(rng.choice(pools[side], size) for side in pair))
-        if speaker := held.speaker(passages, _PASSAGES):
-            speakers.append(speaker)
-            pairs.append(branches[pair])
-            truth.append(words[passages] @ first / words[passages].sum())
-    return speakers, np.array(pairs), np.array(truth)
-
-
-def _temper(
-    held: _HeldOut, mixture: Floats, speakers: list[Block], pairs: Floats, truth: Floats
-) -> Floats:
-    """Move each branch's emissions to or from the background, until mixtures are read best.
-
-    The mixture was fitted to single cues. CLIP reads runs of them, which share a subject as well
-    as a state.
-    """
-    branches, background = _branches(held.states), np.eye(mixture.shape[1])[0]
-    # Further than this, the background's weight would be negative.
-    furthest = 1 / (1 - np.array([mixture[row > 0, 0].min() for row in branches]) * 0.99)
-
-    def tempered(scales: Floats) -> Floats:
-        moved: Floats = background + (scales @ branches)[:, None] * (mixture - background)
-        return moved
-
-    def misses(scales: Floats) -> Floats:
-        trial = tempered(scales)
-        shares = in_threads(lambda block: modal_shares(_mixed(block, trial)), speakers)
-        rates = [_rate(share, pair) for share, pair in zip(shares, pairs, strict=True)]
-        return np.concatenate([rates - truth, _TEMPER_PRIOR * (scales - 1)])
-
-    start = np.full(len(branches), 0.95)
-    found = least_squares(misses, start, bounds=(0.4, furthest), diff_step=0.1, max_nfev=2)
-    return tempered(found.x)
-
-
-def _reading_errors(
-    held: _HeldOut, mixture: Floats, rng: np.random.Generator
-) -> tuple[Floats, Floats]:
-    """The mean reading of each state's units, and its moves under a bootstrap of the units."""
-    branches, count = _branches(held.states), len(mixture)
-    same_branch = branches.T @ branches
-    readings, errors = np.full((count, count), np.nan), np.zeros((REPLICATES, count, count))
-    for state, passages in enumerate(_passages_of(held)):
-        unit = held.folds.unit[passages]
-        units = rng.permutation(np.unique(unit))
-        speakers = [held.speaker(passages[unit == u][:200], 4) for u in units[:_MAX_READ_UNITS]]
-        shares = list(
-            in_threads(lambda b: modal_shares(_mixed(b, mixture)), filter(None, speakers))
+    def _read(self, team: tuple[int, list[Speaker]]) -> Floats:
+        (terms, effects, frequency), speakers = self.models[team[0]], team[1]
+        if not (speakers and terms):
+            return np.tile(np.eye(len(self.states))[0], (len(speakers), 1))
+        speeches, bounds = (
+            [s for speaker in speakers for s in speaker],
+            self.references.passages.bounds,
         )
-        if len(shares) >= MIN_UNITS:
-            readings[state] = np.mean(shares, axis=0)
-            moves = rng.dirichlet(np.ones(len(shares)), REPLICATES) @ (shares - readings[state])
-            # Readings stop at 0 and 1, which hides part of their spread.
-            gain = 1 / max(readings[state] @ same_branch[state], 0.5)
-            errors[:, state] = moves * gain * np.sqrt(len(shares) / len(units))
-        if len(shares) < MIN_UNITS or held.folds.kind == "passages":
-            owners = held.references.owner[held.references.passage_document[passages]]
-            spread = UNSEEN_AUTHOR_SPREAD / np.sqrt(max(len(np.unique(owners)), 1))
-            elsewhere = (1 - same_branch[state]) / (1 - same_branch[state]).sum()
-            moves = rng.normal(0, spread, (REPLICATES, 1))
-            errors[:, state] += moves * (elsewhere - np.eye(count)[state])
-    return readings, errors - errors.mean(axis=0)
+        passage = np.concatenate(speeches)
+        tokens = self.references.tokens.take(bounds[passage], bounds[passage + 1])
+        tokens = replace(tokens, bounds=tokens.bounds[bounds_of([len(s) for s in speeches])])
+        sequences = iter(cue_sequences(find_matches(tokens, terms), tokens))
+        rates = state_rates(self.tree, self.states, effects, frequency, additive=False)
+        model = make_model(self.states, rates, frequency, 1000 * frequency.sum() / self.words)
+        rng, found = np.random.default_rng(team[0]), []
+        for speaker in speakers:
+            group = GroupInput(0, {}, [(0, "", next(sequences)) for _ in speaker])
+            block = anchored_block(model, self.states, self.restart_rate, RunSettings(), [group])
+            state = block.advance(block.start(rng), _WARM_UP, rng)[0]
+            found.append(block.advance(state, _SWEEPS, rng)[1][0].shares.mean(axis=0))
+        return np.array(found)
+
+    def passages_of(self, name: str) -> Flags:
+        """The passages that are labelled with an ideology, or one below it."""
+        below = np.append(self.tree.subtrees[self.tree.index(name)], False)
+        return below[self.node] & (self.references.passages.words > 0)
+
+    def speakers(self, name: str, most: int) -> list[Speaker]:
+        """Held-out units of an ideology. Those with little text are pooled, and none has much."""
+        passages, rng = self.references.passages, np.random.default_rng(0)
+        own = np.flatnonzero(self.passages_of(name))
+        unit = rng.permutation(self.split.unit.max() + 1)[self.split.unit[own]]
+        document = rng.permutation(passages.document.max() + 1)[passages.document[own]]
+        order = np.lexsort((document, unit))
+        pooled = [np.zeros(0, np.int64) for _ in self.models]
+        found: list[Ints] = []
+        for texts in (
+            np.split(own[order], np.flatnonzero(np.diff(unit[order])) + 1) if len(own) else ()
+        ):
+            fold = self.split.fold[texts[0]]
+            texts = texts[: np.searchsorted(passages.words[texts].cumsum(), _MOST_WORDS) + 1]
+            pooled[fold] = np.append(pooled[fold], texts)
+            if passages.words[pooled[fold]].sum() >= _FEWEST_WORDS:
+                found.append(pooled[fold])
+                pooled[fold] = texts[:0]
+            if len(found) == most:
+                break
+        found += [texts for texts in pooled if len(texts) and len(found) < most]
+        return [np.split(s, np.flatnonzero(np.diff(passages.document[s])) + 1) for s in found]
 
 
-def _cue_errors(held: _HeldOut, mixture: Floats) -> tuple[tuple[float, ...], ...]:
-    """A jackknife over the folds, pooled by frequency. A term that is no cue favours no state."""
-    terms = np.unique(np.concatenate([fitted.terms for fitted in held.fits]))
-    logs, background = np.zeros((len(held.fits), len(terms), len(mixture))), np.zeros(len(terms))
-    for fold, (fitted, emissions) in enumerate(zip(held.fits, held.emissions, strict=True)):
-        at = np.searchsorted(terms, fitted.terms)
-        logs[fold, at] = np.log(emissions @ mixture.T)
-        background[at] = np.maximum(background[at], fitted.background)
-    variance = (len(logs) - 1) * logs.var(axis=0)
-    band = frequency_band(background, max(len(fitted.terms) for fitted in held.fits))
-    overall = variance.sum(axis=0) / max(len(terms), 1)
-    pooled = [
-        (variance[band == b].sum(axis=0) + overall) / ((band == b).sum() + 1) for b in range(BANDS)
-    ]
-    return tuple(map(tuple, np.sqrt(pooled).round(4).tolist()))
+def read_ideologies(reader: Reader, names: Sequence[str]) -> dict[str, Floats]:
+    """Shape (speakers, states) for each ideology: the shares of its held-out speakers."""
+    poles = [reader.states.names[pole] for pole in reader.states.poles or ()]
+    teams = [reader.speakers(n, _MOST_SPEAKERS["pole" if n in poles else "other"]) for n in names]
+    shares = reader.shares([speaker for team in teams for speaker in team])
+    return dict(zip(names, np.split(shares, bounds_of(list(map(len, teams)))[1:-1]), strict=True))
+
+
+def find_poles(reader: Reader, readings: dict[str, Floats]) -> tuple[Pole, Pole] | None:
+    """Where the two poles' held-out authors lie, if both have any and they lie apart."""
+    names = [reader.states.names[pole] for pole in reader.states.poles or ()]
+    if not (names and all(len(readings.get(name, ())) for name in names)):
+        return None
+    low, high = (leans(reader.states, readings[name]) for name in names)
+    if (gap := high.mean() - low.mean()) < _LEAST_GAP:
+        return None
+
+    def pole(name: str, lean: Floats) -> Pole:
+        error = lean.std() / np.sqrt(max(len(lean) - 1, 1))
+        if reader.split.kind == "passages":
+            references = reader.references
+            owners = references.owner[references.passages.document[reader.passages_of(name)]]
+            error = np.hypot(error, UNSEEN_AUTHOR_SPREAD * gap / 2 / np.sqrt(len(set(owners))))
+        return Pole(round(float(lean.mean()), 4), round(float(error), 4))
+
+    return pole(names[0], low), pole(names[1], high)
+
+
+def mixture_error(reader: Reader, poles: tuple[Pole, Pole]) -> float | None:
+    """The mean error on speakers who take each held-out passage from a pole at a known rate."""
+    assert reader.states.poles
+    sides = [reader.passages_of(reader.states.names[pole]) for pole in reader.states.poles]
+    rng, words = np.random.default_rng(0), reader.references.passages.words
+    speakers, truth = [], []
+    for index in range(_MIXED_SPEAKERS):
+        in_fold = reader.split.fold == index % len(reader.models)
+        pools = [np.flatnonzero(side & in_fold) for side in sides]
+        # Drawing the same few passages again and again would only seem to add evidence.
+        if (size := min(*map(len, pools), _SPEECHES * _PASSAGES)) >= 2:
+            last = rng.random(size) < rng.random()
+            drawn = np.where(last, *(rng.choice(pool, size) for pool in pools[::-1]))
+            speakers.append(np.split(drawn, range(_PASSAGES, size, _PASSAGES)))
+            truth.append(words[drawn] @ last / words[drawn].sum())
+    if not speakers:
+        return None
+    found = (1 + positions(leans(reader.states, reader.shares(speakers)), poles)) / 2
+    return float(np.abs(found.clip(0, 1) - truth).mean())
+
+
+def cue_errors(fit: Fit, frequency: Floats) -> tuple[float, ...]:
+    """A jackknife over the folds, pooled by the `frequency` of the final weights' terms."""
+    terms, final = fit.final
+    folds = np.zeros((len(fit.folds), *final.shape))
+    for at, (held, values) in enumerate(fit.folds):
+        _, ours, theirs = np.intersect1d(terms, held, return_indices=True)
+        folds[at, ours] = values[theirs]
+    band = frequency_band(frequency)
+    variance, size = (len(folds) - 1) * folds.var(axis=0).sum(axis=1), (final**2).sum(axis=1)
+    pooled = [np.bincount(band, each, BANDS) + each.mean() for each in (variance, size)]
+    return tuple(np.sqrt(pooled[0] / pooled[1]).round(4).tolist())

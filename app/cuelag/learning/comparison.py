@@ -1,7 +1,9 @@
 """SAGE against PMI and WAPMI, as features of a naive Bayes classifier (paper 2.4, Figure 2)."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -12,12 +14,14 @@ from cuelag.documents import Document
 from cuelag.errors import InputError
 from cuelag.kernels import in_threads
 from cuelag.learning import holdout
-from cuelag.learning.effects import as_matrix, ranked_effects, sage_design
-from cuelag.learning.references import Candidates, find_candidates, labelled, prepare
+from cuelag.learning.labels import Labels, classes_below, read_labels
+from cuelag.learning.paper_methods import as_matrix, document_counts, ranked_effects, sage_design
+from cuelag.learning.references import prepare
 from cuelag.learning.sage.solver import fit_sage
+from cuelag.learning.terms import Candidates, paper_candidates
 from cuelag.lexicon.report import Point, Selector, Terms
 from cuelag.progress import Progress, portion, silent
-from cuelag.settings import LearnSettings, TextSettings
+from cuelag.settings import LearnSettings
 from cuelag.tree import Tree
 
 PENALTIES = (60.0, 30.0, 15.0, 8.0)
@@ -50,28 +54,25 @@ def compare_selectors(
     PMI and WAPMI get as many features as SAGE chose. Folds keep an author's documents together.
     """
     settings = settings or LearnSettings()
-    documents, tree, _ = labelled(documents, tree, settings.label_column)
-    references, _ = prepare(
-        documents,
-        tree,
-        settings,
-        TextSettings(language, settings.stop_words),
-        portion(progress, 0, 0.1),
-    )
-    folds = holdout.split(references)
+    labels = read_labels(documents, tree, settings.label_column)
+    documents = list(compress(documents, labels.node >= 0))
+    labels = replace(labels, node=labels.node[labels.node >= 0])
+    references = prepare(documents, settings, language, portion(progress, 0, 0.1))
+    node = labels.node[references.passages.document]
+    folds = holdout.split(references, classes_below(labels.tree, 0, labels.tree.children(0), node))
     if folds.kind == "passages":
         raise InputError(
             f"Cross-validation needs two branches with {holdout.MIN_UNITS} or more authors each."
         )
     fold_of = np.zeros(len(documents), np.int64)
-    fold_of[references.passage_document] = folds.fold
+    fold_of[references.passages.document] = folds.fold
     # The paper's penalties suit millions of words; fewer need lighter ones.
     scale = min(len(references.tokens.word) / 10_000_000, 1) ** 0.5
     penalties = [float(f"{penalty * scale:.2g}") for penalty in PENALTIES]
     right: dict[tuple[Selector, Terms, float], Flags] = {}
     sizes: dict[tuple[Selector, Terms, float], list[int]] = {}
     for stage, (terms, lengths) in enumerate(_LENGTHS.items()):
-        trial = partial(_fold, find_candidates(references, lengths, paper=True), fold_of, penalties)
+        trial = partial(_fold, paper_candidates(references, lengths), labels, fold_of, penalties)
         for fold, results in enumerate(in_threads(trial, range(holdout.FOLDS))):
             for selector, penalty, size, correct in results:
                 key = (selector, terms, penalty)
@@ -90,29 +91,29 @@ def compare_selectors(
 
 
 def _fold(
-    candidates: Candidates, fold_of: Ints, penalties: list[float], fold: int
+    candidates: Candidates, labels: Labels, fold_of: Ints, penalties: list[float], fold: int
 ) -> list[tuple[Selector, float, int, Flags]]:
     references, training = candidates.references, fold_of != fold
-    counts = candidates.counts(training[references.passage_document], with_repeats=True)
-    everything = candidates.counts(np.ones(len(references.passage_document), np.bool_), True)
+    counts = document_counts(candidates, training[references.passages.document])
+    everything = document_counts(candidates, np.ones(len(references.passages), np.bool_))
     matrix, results = as_matrix(everything, len(fold_of)), []
     starts: dict[Selector, Floats] = {}
     for penalty in penalties:
         chosen: dict[Selector, Any] = {}
         selector: Selector
         for selector in ("sage", "sage-no-topics"):
-            design = sage_design(references, counts, penalty, True, topics=selector == "sage")
+            design = sage_design(references, labels, counts, penalty, topics=selector == "sage")
             starts[selector] = fit_sage(
                 counts, design, 0.05, starts.get(selector), rough=True
             ).effects
-            chosen[selector] = (starts[selector][:, 1 : len(references.tree)] > 0).any(axis=1)
+            chosen[selector] = (starts[selector][:, 1 : len(labels.tree)] > 0).any(axis=1)
         for selector in ("pmi", "wapmi"):
-            effects = ranked_effects(references, counts, selector == "wapmi", chosen["sage"].sum())
+            effects = ranked_effects(labels, counts, selector == "wapmi", chosen["sage"].sum())
             chosen[selector] = effects.any(axis=1)
         for selector, features in chosen.items():
             used = matrix[features].T.tocsr()
-            guesses = naive_bayes(used[training], references.node[training], used[~training])
+            guesses = naive_bayes(used[training], labels.node[training], used[~training])
             results.append(
-                (selector, penalty, int(features.sum()), guesses == references.node[~training])
+                (selector, penalty, int(features.sum()), guesses == labels.node[~training])
             )
     return results

@@ -1,88 +1,101 @@
-"""Each term's effect under each ideology: by SAGE (paper 2.2), or by PMI or WAPMI (2.4)."""
+"""Each term's effect under each ideology, by SAGE (paper 2.2), with its controls."""
+
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from cuelag.arrays import Floats, Ints, owners_of
+from cuelag.arrays import Flags, Floats, Ints
 from cuelag.learning.references import References
+from cuelag.learning.sage.passes import Counts
 from cuelag.learning.sage.solver import Design
-from cuelag.learning.terms import Counts
-from cuelag.lexicon.model import LISTED_WEIGHT
+from cuelag.learning.terms import indicator
 
 CONTROL_PENALTY = 10.0
 
 
-def as_matrix(counts: Counts, documents: int) -> sparse.csr_array:
-    """Shape (terms, documents)."""
-    shape = (len(counts.bounds) - 1, documents)
-    return sparse.csr_array((counts.uses.astype(float), counts.document, counts.bounds), shape)
+class Cells(NamedTuple):
+    """SAGE's documents: the passages that share a label and all their controls.
 
-
-def sage_design(
-    references: References, counts: Counts, penalty: float, paper: bool, topics: bool = True
-) -> Design:
-    """The attributes of each document. The first of them are the tree's nodes, in order.
-
-    The paper scales λ by each ideology's vocabulary, which gives a thin ideology a tiny penalty
-    and junk cues. By default, λ doubles below the top level instead, where labels are less sure.
-    The root has a cheap effect too. Without it, a term that is rare in one source would be paid
-    for by a positive effect in every branch, and become a cue of them all.
+    `of` gives each passage's cell, or -1. `label` and `document`, one of its own, are each cell's.
     """
-    tree = references.tree
-    paths = [[0] * (not paper) + tree.path(node) for node in range(len(tree))]
-    depth = max(map(len, paths))
-    slots = [np.array([path + [-1] * (depth - len(path)) for path in paths])[references.node]]
-    if paper:
-        members = tree.subtrees[:, references.node].T.astype(float)
-        sizes = (as_matrix(counts, len(members)) @ members > 0).sum(axis=0)
-        penalties = penalty * np.maximum(sizes, 1) / max(sizes[1:].max(), 1)
-    else:
-        penalties = 2.0 ** np.sign(tree.parents) * penalty
+
+    of: Ints
+    label: Ints
+    document: Ints
+
+
+def make_cells(document: Ints, label: Ints, *controls: Ints) -> Cells:
+    """`document` and `label` have shape (passages,), and each of `controls` (documents,).
+
+    A passage labelled -1 is not used.
+    """
+    used, key = np.flatnonzero(label >= 0), np.zeros(len(controls[0]), np.int64)
+    for control in controls:
+        key = np.unique(key * (control.max() + 2) + control + 1, return_inverse=True)[1]
+    keys = key[document[used]] * (label.max() + 1) + label[used]
+    _, first, cell = np.unique(keys, return_index=True, return_inverse=True)
+    of = np.full(len(label), -1)
+    of[used] = cell
+    return Cells(of, label[used[first]], document[used[first]])
+
+
+def by_cell(uses: sparse.csr_array, cells: Cells, weight: Floats | Flags) -> sparse.csr_array:
+    """From shape (passages, terms) to (terms, cells), with a `weight` for each passage."""
+    used = np.flatnonzero((cells.of >= 0) & (weight > 0))
+    entries = weight[used].astype(np.float32), (cells.of[used], used)
+    return sparse.csr_array((sparse.csr_array(entries, (len(cells.label), len(weight))) @ uses).T)
+
+
+def owner_counts(references: References, uses: sparse.csr_array, document: Ints) -> Ints:
+    """Shape (terms,): how many authors use each. `uses` has a column for each of `document`."""
+    return np.diff((uses @ indicator(references.owner[document])).indptr)
+
+
+def as_counts(uses: sparse.csr_array, kept: Flags) -> Counts:
+    """What SAGE reads: a (terms, documents) matrix, with the terms that are not `kept` empty."""
+    sizes = np.diff(uses.indptr)
+    entries = np.repeat(kept, sizes)
+    bounds = np.append(0, np.cumsum(sizes * kept)).astype(np.int64)
+    return Counts(bounds, uses.indices[entries].astype(np.int64), uses.data[entries].astype(float))
+
+
+def make_design(
+    references: References,
+    document: Ints,
+    effects: Ints,
+    penalties: Floats,
+    local_penalty: float,
+    topics: bool = True,
+) -> Design:
+    """The design for SAGE's documents, which stand for these of the references'.
+
+    `effects` (documents, slots) lists each one's ideology effects, which have these `penalties`.
+    Controls follow them: the topic, the source and the author.
+    """
+    members = np.array([(effects == each).any(axis=1) for each in range(len(penalties))])
+    slots = [effects]
     for control in (references.topic, references.source)[not topics :]:
-        control = _apart_from_labels(control, references)
+        control = _apart_from_labels(control[document], members)
         slots.append(np.where(control < 0, -1, control + len(penalties))[:, None])
         penalties = np.append(penalties, np.full(control.max() + 1, CONTROL_PENALTY))
-    local = CONTROL_PENALTY if paper else float(np.clip(3 * penalty, 3, CONTROL_PENALTY))
-    author = _apart_from_labels(references.author, references)
-    return Design(np.hstack(slots), penalties, author, local, controls=len(slots) - 1)
+    author = _apart_from_labels(references.author[document], members)
+    return Design(np.hstack(slots), penalties, author, local_penalty, controls=len(slots) - 1)
 
 
-def _apart_from_labels(control: Ints, references: References) -> Ints:
+def padded(paths: list[list[int]]) -> Ints:
+    """Lists of effects as one array, filled out with -1."""
+    depth = max(map(len, paths))
+    return np.array([path + [-1] * (depth - len(path)) for path in paths], np.int64)
+
+
+def _apart_from_labels(control: Ints, members: Flags) -> Ints:
     """Drop each value that covers just the documents of one ideology: it would take their cues."""
     known = control >= 0
-    members = references.tree.subtrees[:, references.node]
     sizes = np.bincount(control[known])
     inside = np.array([np.bincount(control[known & row], minlength=len(sizes)) for row in members])
-    coincides = ((inside == sizes) & (inside == members.sum(axis=1)[:, None])).any(axis=0)
-    codes = np.where(coincides, -1, np.cumsum(~coincides) - 1)
+    dropped = ((inside == sizes) & (inside == members.sum(axis=1)[:, None])).any(axis=0) | (
+        sizes == 0
+    )
+    codes = np.where(dropped, -1, np.cumsum(~dropped) - 1)
     return np.append(codes, -1)[control]
-
-
-def information(references: References, counts: Counts, weighted: bool) -> Floats:
-    """Shape (terms, nodes): PMI of each term and label, or WAPMI (Schneider 2005).
-
-    WAPMI averages, over a label's documents, the term's probability in the document times its PMI
-    with the label. It is -inf, like PMI, where a label never uses a term.
-    """
-    documents, nodes = len(references.node), len(references.tree)
-    labels = np.eye(nodes)[references.node]
-    matrix = as_matrix(counts, documents)
-    joint = matrix @ labels
-    with np.errstate(divide="ignore", invalid="ignore"):
-        pmi = np.log(joint * joint.sum() / np.outer(joint.sum(axis=1), joint.sum(axis=0)))
-        if weighted:
-            lengths = matrix.sum(axis=0)
-            pmi *= matrix @ (labels / np.maximum(lengths, 1)[:, None]) / (lengths > 0).sum()
-    return np.where(joint > 0, pmi, -np.inf)
-
-
-def ranked_effects(references: References, counts: Counts, weighted: bool, size: int) -> Floats:
-    """Shape (terms, nodes): the `size` best terms, each listed under its best label."""
-    scores = information(references, counts, weighted)[:, 1:]
-    best = scores.max(axis=1)
-    uses = np.bincount(owners_of(counts.bounds), counts.uses, len(best))
-    chosen = np.lexsort((-uses, -best.round(12)))[:size]
-    chosen = chosen[best[chosen] > 0]
-    effects = np.zeros((len(best), len(references.tree)))
-    effects[chosen, scores[chosen].argmax(axis=1) + 1] = LISTED_WEIGHT
-    return effects

@@ -1,61 +1,32 @@
-"""From labelled documents to a lexicon with its report card (paper 2)."""
+"""From labelled documents, or from seeds, to a lexicon with its report card (paper 2)."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 
-from cuelag.arrays import Flags, Floats
+from cuelag.arrays import Floats
 from cuelag.documents import Document
 from cuelag.errors import InputError
-from cuelag.kernels import in_threads
-from cuelag.learning import holdout
-from cuelag.learning.calibration import calibrate
-from cuelag.learning.effects import ranked_effects, sage_design
-from cuelag.learning.fitted_cues import FittedCues, choose_cues
-from cuelag.learning.references import Candidates, References, find_candidates, labelled, prepare
-from cuelag.learning.sage.solver import fit_sage
-from cuelag.learning.terms import Counts
+from cuelag.learning import calibration, grading, holdout, seeding
+from cuelag.learning.cues import Grown, Table, as_effects, count_cues, grow, table_of
+from cuelag.learning.divisions import Division
+from cuelag.learning.fits import Fit
+from cuelag.learning.labels import Labels, classes_below, read_labels
+from cuelag.learning.paper_methods import fit_whole_tree
+from cuelag.learning.references import Passages, References, prepare
+from cuelag.learning.terms import Candidates, find_candidates, paper_candidates
 from cuelag.lexicon.model import Cue, Lexicon
-from cuelag.lexicon.report import Grade, ReportCard
+from cuelag.lexicon.report import RESTART_RATE, Calibration, ReportCard
+from cuelag.lexicon.seeds import Seeds
 from cuelag.progress import Progress, portion, silent
-from cuelag.settings import LearnSettings, TextSettings
-from cuelag.tree import Tree
+from cuelag.settings import LearnSettings
+from cuelag.tree import Tree, normalise_label
 
-PENALTIES = {"sage": (4.0, 2.0, 1.0, 0.5), "sage-paper": (30.0, 10.0, 3.0, 1.0)}
-PROMISING_GAIN = 0.008
-_FEW_WORDS = 100_000
-
-
-@dataclass
-class _Fitter:
-    """Fits cues to one set of passages, starting each from the last."""
-
-    candidates: Candidates
-    settings: LearnSettings
-    training: Flags
-    counts: Counts = field(init=False)
-    start: Floats | None = None
-
-    def __post_init__(self) -> None:
-        self.counts = self.candidates.counts(self.training, self.settings.method != "sage")
-
-    def fit(self, penalty: float, rough: bool = True, progress: Progress = silent) -> FittedCues:
-        references, method = self.candidates.references, self.settings.method
-        if not len(self.counts.uses):
-            effects: Floats = np.zeros((len(self.candidates.uses), len(references.tree)))
-        elif method in PENALTIES:
-            design = sage_design(references, self.counts, penalty, method == "sage-paper")
-            tolerance = 0.05 if rough else 1e-3
-            self.start = fit_sage(
-                self.counts, design, tolerance, self.start, progress, rough
-            ).effects
-            effects = self.start[:, : len(references.tree)]
-        else:
-            effects = ranked_effects(references, self.counts, method == "wapmi", self.settings.size)
-        return choose_cues(self.candidates, effects, self.training, method == "sage")
+_UNSEEN_USES = 0.5
+"""Added to every cue's frequency, since a typed one may not occur in the references at all."""
 
 
 def learn(
@@ -64,154 +35,206 @@ def learn(
     settings: LearnSettings | None = None,
     language: str = "en",
     progress: Progress = silent,
+    seeds: Seeds | None = None,
 ) -> Lexicon:
     """Learn the cues of each ideology. With no `tree`, every label goes under the root."""
-    settings = settings or LearnSettings()
-    text = TextSettings(language, settings.stop_words)
-    documents, tree, notes = labelled(documents, tree, settings.label_column)
-    references, settings = prepare(documents, tree, settings, text, portion(progress, 0, 0.1))
-    candidates = find_candidates(references, (2, 3), settings.method == "sage-paper")
-    folds = holdout.split(references)
-    penalty, tried, fits = _cross_validate(candidates, folds, settings, portion(progress, 0.1, 0.6))
-    everything = _Fitter(candidates, settings, np.ones(len(folds.fold), np.bool_))
-    final = everything.fit(penalty, False, portion(progress, 0.6, 0.75))
-    if not len(final.terms):
-        raise InputError(
-            f"No phrase marks any ideology in these {len(references.tokens.word):,} words. "
-            "Add more text for each label, or lower the penalty."
-        )
-    found = holdout.separations(references, folds, fits)
-    folded = _fold(references, found, settings.fold)
-    states = tree.without(folded)
-    calibration, readings, error = calibrate(
-        references, folds, fits, states, portion(progress, 0.75, 1)
-    )
-    grades = _grades(references, final, found, states, readings)
-    notes += _notes(references, folds, grades, folded, len(final.terms))
-    chosen = penalty if settings.method in PENALTIES else None
-    report = ReportCard(folds.kind, chosen, tried if chosen else (), grades, error, tuple(notes))
-    cues = _cues(documents, candidates, final)
-    return Lexicon(tree, cues, text, folded, settings, report, calibration)
+    return Learner(documents, settings, language).learn(tree, seeds, progress)
 
 
-def _cross_validate(
-    candidates: Candidates, folds: holdout.Split, settings: LearnSettings, progress: Progress
-) -> tuple[float, tuple[tuple[float, float], ...], list[FittedCues]]:
-    """Lower λ while held-out passages gain. Returns λ, the trials, and each fold's cues."""
-    references = candidates.references
-    penalties = (settings.penalty,) if settings.penalty else PENALTIES.get(settings.method, (1.0,))
-    trainings = [folds.fold != fold for fold in range(holdout.FOLDS)]
-    fitters = list(in_threads(partial(_Fitter, candidates, settings), trainings))
-    tried: list[tuple[float, float]] = []
-    best: tuple[float, float, list[FittedCues]] = (0.0, -np.inf, [])
-    for index, penalty in enumerate(penalties):
-        fits = []
-        for fitted in in_threads(partial(_Fitter.fit, penalty=penalty), fitters):
-            fits.append(fitted)
-            done = (index + len(fits) / holdout.FOLDS) / len(penalties)
-            progress(done, f"Testing on held-out {folds.kind}")
-        auc = holdout.passage_auc(references, folds, fits)
-        tried.append((penalty, round(auc, 4)))
-        # With few cues the AUC is mostly chance, and a lighter penalty is still worth trying.
-        scarce = not best[2] or len(best[2][0].matches.cue) < 5 * len(folds.fold)
-        gain = auc - best[1]
-        if gain > 0 or scarce:
-            best = (penalty, auc, fits)
-        if gain < PROMISING_GAIN and not scarce:
-            break
-    return best[0], tuple(tried), best[2]
+class Learner:
+    """A corpus to learn from. It keeps what it has read and fitted, so other seeds take seconds."""
 
+    def __init__(
+        self,
+        documents: Sequence[Document],
+        settings: LearnSettings | None = None,
+        language: str = "en",
+    ) -> None:
+        self.documents, self.language = documents, language
+        self.settings = settings or LearnSettings()
+        self._references: References | None = None
+        self._fits: dict[object, Fit] = {}
 
-def _fold(references: References, found: list[holdout.Separation], wanted: bool) -> dict[str, str]:
-    """Each unsupported ideology, and all below it, goes to the nearest ancestor that stays."""
-    tree, folded = references.tree, dict[str, str]()
-    for node, (name, parent) in enumerate(zip(tree.names, tree.parents, strict=True)):
-        if parent > 0:
-            weak = not found[node].units or (wanted and not found[node].supported)
-            if weak or tree.names[parent] in folded:
-                folded[name] = folded.get(tree.names[parent], tree.names[parent])
-    return folded
+    def read(self, progress: Progress = silent) -> References:
+        """The corpus's words."""
+        if not self._references:
+            self._references = prepare(self.documents, self.settings, self.language, progress)
+        return self._references
 
+    @cached_property
+    def _candidates(self) -> Candidates:
+        if self.settings.method == "sage":
+            return find_candidates(self.read())
+        return paper_candidates(self.read(), (2, 3))
 
-def _grades(
-    references: References,
-    fitted: FittedCues,
-    found: list[holdout.Separation],
-    states: Tree,
-    readings: Floats,
-) -> tuple[Grade, ...]:
-    tree, words, grades = references.tree, np.diff(references.tokens.bounds), []
-    for node, name in list(enumerate(tree.names))[1:]:
-        inside, test, recovered = tree.subtrees[node, references.node], found[node], np.nan
-        if name in states.names:
-            recovered = readings[states.index(name) - 1] @ states.subtrees[states.index(name), 1:]
-        sizes = (
-            int(inside.sum()),
-            int(words[inside].sum()),
-            int((fitted.effects[:, node] > 0).sum()),
-        )
-        share = None if np.isnan(recovered) else round(float(recovered), 4)
-        grades.append(
-            Grade(name, *sizes, test.units, test.auc, test.p_value, share, test.supported)
-        )
-    return tuple(grades)
+    @cached_property
+    def short_passages(self) -> Passages:
+        """The passages that seeds pick out."""
+        return Passages.cut(self.read().tokens, seeding.PASSAGE_WORDS)
 
+    @cached_property
+    def _short_counts(self) -> sparse.csr_array:
+        return self._candidates.counts(self.short_passages)
 
-def _notes(
-    references: References,
-    folds: holdout.Split,
-    grades: tuple[Grade, ...],
-    folded: dict[str, str],
-    cues: int,
-) -> list[str]:
-    notes, words = [], len(references.tokens.word)
-    if words < _FEW_WORDS:
-        notes.append(
-            f"The lexicon has little to go on: {cues:,} cues, from {words:,} words in "
-            f"{len(references.node):,} documents."
-        )
-    if folds.kind == "passages":
-        notes.append(
-            "There are too few authors to hold any out, so the lexicon was checked on other "
-            "passages by the same authors. Whether its cues mark an ideology, or only a person "
-            "or a subject, could not be checked."
-        )
-    elif folds.kind == "documents":
-        notes.append("No authors are known, so documents were held out. That flatters a lexicon.")
-    for parent in dict.fromkeys(folded.values()):
-        names = ", ".join(name for name, into in folded.items() if into == parent)
-        notes.append(f"Folded into {parent}, for want of held-out support: {names}.")
-    for grade in grades:
-        if grade.ideology not in folded and grade.auc is None:
-            notes.append(f"{grade.ideology} has too few {folds.kind} to be checked.")
-        elif grade.ideology not in folded and not grade.supported:
-            notes.append(
-                f"{grade.ideology} is poorly told from its siblings (AUC {grade.auc:.2f}), so its "
-                "share says little."
+    def labels(self, tree: Tree | None, seeds: Seeds | None) -> Labels:
+        """The tree that would be learned, and each document's place in it."""
+        if not self.documents:
+            raise InputError("There are no documents to learn from.")
+        seeded = {normalise_label(n) for n, some in seeds.phrases.items() if some} if seeds else ()
+        if seeds and not seeded:
+            raise InputError("There are no seeds. Give at least one phrase for an ideology.")
+        if seeds and self.settings.method != "sage":
+            raise InputError(f"Seeds need the method sage, not {self.settings.method}.")
+        return read_labels(self.documents, tree, self.settings.label_column, seeded)
+
+    def learn(
+        self, tree: Tree | None = None, seeds: Seeds | None = None, progress: Progress = silent
+    ) -> Lexicon:
+        """Learn the ideologies that have seeds from those, and the others from their labels."""
+        labels = self.labels(tree, seeds)
+        references, tree = self.read(portion(progress, 0, 0.2)), labels.tree
+        progress(0.2, "Finding the terms")
+        split, fits = self._from_labels(labels, portion(progress, 0.3, 0.8))
+        tests = {name: test for fit in fits for name, test in fit.separations.items()}
+        grades, grown = grading.labelled_grades(references, labels, tests), Grown()
+        finals = [(fit.names, fit.final) for fit in fits]
+        learned = table_of(self._candidates, finals, ())
+        if seeds:
+            progress(0.8, "Growing the seeds")
+            found = self._seeding(labels, seeds)
+            grown = grow(found, seeds, learned)
+            grades |= grading.seeded_grades(found)
+        everything = grown.added_to(learned, ())
+        cued = {name for weights in everything.values() for name in weights if weights[name] > 0}
+        folded = grading.fold(tree, grades, cued, self.settings.fold)
+        # The paper's methods put some of a parent's evidence in its children, so theirs stays.
+        dropped = folded if self.settings.method == "sage" else ()
+        table = grown.added_to(table_of(self._candidates, finals, dropped), dropped)
+        if not table:
+            raise InputError(
+                f"No phrase marks any ideology in these {len(references.tokens.word):,} words. "
+                "Add more text for each label, or lower the penalty."
             )
-    return notes
+        progress(0.9, "Calibrating on held-out texts")
+        frequency, words = count_cues(references, list(table), self._balance(labels))
+        cues = self._cues(table, frequency + _UNSEEN_USES, grown)
+        lexicon = Lexicon(tree, cues, references.text, folded, references.settings, seeds=seeds)
 
+        passages = references.passages if split else self.short_passages
+        rate = round(float(np.clip(1 / passages.words.mean(), RESTART_RATE, 0.5)), 4)
+        kinds = tuple(
+            n
+            for at, n in enumerate(tree.names)
+            if split and at and at not in labels.taught and n not in folded
+        )
+        scale = Calibration(round(max(words, 1), 1), rate, additive=not split, kinds=kinds)
+        lexicon = replace(lexicon, calibration=scale)
+        readings: dict[str, Floats] = {}
+        error = None
+        if split:
+            models = [
+                self._model(
+                    grown.added_to(table_of(self._candidates, parts, dropped), dropped), lexicon
+                )
+                for parts in zip(
+                    *([(f.names, each) for each in f.folds] for f in fits), strict=True
+                )
+            ]
+            node = labels.node[passages.document]
+            parts = (references, split, node, tree, lexicon.states, models, max(words, 1), rate)
+            reader = calibration.Reader(*parts)
+            taught = [name for name in lexicon.states.names if tree.index(name) in labels.taught]
+            readings = calibration.read_ideologies(reader, taught)
+            poles = calibration.find_poles(reader, readings)
+            error = calibration.mixture_error(reader, poles) if poles else None
+            scale = replace(scale, poles=poles, cue_errors=self._cue_errors(fits[0], lexicon))
+        kind = split.kind if split else holdout.whole_unit(references)
+        card = grading.completed(grades, lexicon, readings)
+        notes = (*labels.notes, *grading.notes(references, lexicon, kind, card))
+        search = (fits[0].penalty, fits[0].tried) if fits else (None, ())
+        return replace(
+            lexicon, report=ReportCard(kind, *search, card, error, notes), calibration=scale
+        )
 
-def _cues(
-    documents: Sequence[Document], candidates: Candidates, fitted: FittedCues
-) -> tuple[Cue, ...]:
-    """The fitted cues, each with the commonest of a few of its spellings."""
-    references, uses = candidates.references, candidates.uses
-    tokens, names = references.tokens, references.tree.names
-    samples = np.linspace(uses.bounds[fitted.terms], uses.bounds[fitted.terms + 1] - 1, 5).T
-    first = uses.token[samples.astype(np.int64)]
-    last = first + uses.length[fitted.terms, None] - 1
-    owner = np.searchsorted(tokens.bounds, first, "right") - 1
-    spans = np.stack([owner, tokens.start[first], tokens.end[last]], axis=2).tolist()
-    cues = []
-    for term, places, effects, frequency in zip(
-        fitted.terms,
-        spans,
-        fitted.effects.tolist(),
-        fitted.frequency.round(1).tolist(),
-        strict=True,
-    ):
-        spellings = Counter(" ".join(documents[d].text[a:b].split()) for d, a, b in places)
-        weights = {name: float(f"{w:.6g}") for name, w in zip(names, effects, strict=True) if w}
-        cues.append(Cue(candidates.names[term], spellings.most_common(1)[0][0], weights, frequency))
-    return tuple(sorted(cues, key=lambda cue: cue.term))
+    def _from_labels(
+        self, labels: Labels, progress: Progress
+    ) -> tuple[holdout.Split | None, list[Fit]]:
+        """The folds, and a fit for each division that labels teach, the root's first."""
+        if not labels.taught:
+            return None, []
+        references, tree, settings = self.read(), labels.tree, self.settings
+        node, fits = labels.node[references.passages.document], list[Fit]()
+        below = {
+            parent: [child for child in tree.children(parent) if child in labels.taught]
+            for parent in sorted({tree.parents[child] for child in labels.taught})
+        }
+        branch = classes_below(tree, 0, below[0], node)
+        split = holdout.split(references, branch)
+        if settings.method != "sage":
+            return split, [fit_whole_tree(self._candidates, labels, split, progress)]
+        for parent, children in below.items():
+            label = classes_below(tree, parent, children, node)
+            names = tuple(tree.names[child] for child in children)
+            key = (names, label.tobytes(), branch.tobytes())
+            if len(np.unique(label[label >= 0])) < 2:
+                continue
+            if key not in self._fits:
+                # Labels are less sure below the top level, so λ is doubled there.
+                penalty = 2 * (fits[0].penalty or 1) if fits else settings.penalty
+                division = Division(self._candidates, split, names, label, top=not parent)
+                part = portion(progress, len(fits) / len(below), (len(fits) + 1) / len(below))
+                self._fits[key] = division.fit(penalty, not (parent and settings.fold), part)
+            fits.append(self._fits[key])
+        return split, fits
+
+    def _seeding(self, labels: Labels, seeds: Seeds) -> seeding.Seeding:
+        uses = seeding.find_seeds(self.read(), self.short_passages, labels, seeds.phrases)
+        if not uses.counts.any():
+            raise InputError(
+                f"None of the {len(uses.term):,} seeds occurs in these documents"
+                f"{', on its own side' * bool(len(uses.seed))}. Seeds match as written: end one "
+                "with * to take in its other forms."
+            )
+        return seeding.Seeding(
+            self._candidates, self.short_passages, self._short_counts, labels, uses
+        )
+
+    def _balance(self, labels: Labels) -> Floats:
+        """Each document's weight in the background. The two largest branches count alike."""
+        tree = labels.tree
+        branches = [top for top in tree.children(0) if top in labels.taught]
+        branch = classes_below(tree, 0, branches, labels.node) + 1
+        sizes = np.bincount(branch, np.diff(self.read().tokens.bounds) + 1e-9, len(branches) + 2)
+        weights = np.minimum(np.sort(sizes[2:])[-2] / sizes[2:], 1) if branches else []
+        return np.array([0, 1, *weights])[branch]
+
+    def _cues(self, table: Table, frequency: Floats, grown: Grown) -> tuple[Cue, ...]:
+        names = self._candidates.names
+        found = [at for at, name in enumerate(names) if name in table and name not in grown.phrases]
+        written = self._candidates.phrases(np.array(found, np.int64))
+        phrases = dict(zip((names[at] for at in found), written, strict=True)) | {**grown.phrases}
+        counts = dict(zip(table, frequency.round(1).tolist(), strict=True))
+        return tuple(Cue(term, phrases[term], table[term], counts[term]) for term in sorted(table))
+
+    @cached_property
+    def _passage_counts(self) -> dict[str, float]:
+        counts = self._candidates.presence.sum(axis=0).tolist()
+        return dict(zip(self._candidates.names, counts, strict=True))
+
+    def _model(self, table: Table, lexicon: Lexicon) -> calibration.FoldLexicon:
+        """A fold's sides. A cue that the lexicon lacks is rare, so its passages are its uses."""
+        kinds = lexicon.calibration.kinds if lexicon.calibration else ()
+        table = {
+            t: {n: w for n, w in weights.items() if n not in kinds} for t, weights in table.items()
+        }
+        counts = {cue.term: cue.frequency for cue in lexicon.cues}
+        frequency = [counts.get(term) or self._passage_counts[term] for term in table]
+        return calibration.FoldLexicon(
+            list(table), as_effects(table, lexicon.tree), np.array(frequency)
+        )
+
+    def _cue_errors(self, fit: Fit, lexicon: Lexicon) -> tuple[float, ...]:
+        counts = {cue.term: cue.frequency for cue in lexicon.cues}
+        names = [self._candidates.names[term] for term in fit.final.terms.tolist()]
+        frequency = np.array([counts.get(name, 0.0) for name in names])
+        return calibration.cue_errors(fit, frequency) if names else ()

@@ -10,6 +10,7 @@ from cuelag.arrays import Flags, Floats
 from cuelag.errors import InputError, LimitError
 from cuelag.lexicon.leanings import Leanings
 from cuelag.lexicon.report import Calibration, ReportCard
+from cuelag.lexicon.seeds import Seeds
 from cuelag.settings import LearnSettings, TextSettings
 from cuelag.tree import Tree
 
@@ -43,6 +44,7 @@ class Lexicon:
 
     `folded` maps each ideology that gets no share of its own to the ancestor that takes it.
     `learned_with`, `report` and `calibration` are absent from a lexicon that was written by hand.
+    `seeds` are what it was grown from, if it was.
     """
 
     tree: Tree
@@ -52,6 +54,7 @@ class Lexicon:
     learned_with: LearnSettings | None = None
     report: ReportCard | None = None
     calibration: Calibration | None = None
+    seeds: Seeds | None = None
 
     def __post_init__(self) -> None:
         if not self.cues:
@@ -81,10 +84,14 @@ class Lexicon:
         return effects
 
     @cached_property
-    def background(self) -> Floats:
-        """Shape (cues,): each cue's probability, whatever the ideology."""
+    def frequency(self) -> Floats:
+        """Shape (cues,). A list that gives none is taken to use each ideology's cues as much."""
         frequency = np.array([cue.frequency for cue in self.cues])
-        return frequency / (frequency.sum() or 1.0)
+        if self.learned_with or (frequency != 1).any():
+            return np.maximum(frequency, 1e-9)
+        ideologies = [cue.ideology for cue in self.cues]
+        _, ideology, sizes = np.unique(ideologies, return_inverse=True, return_counts=True)
+        return 1 / sizes[ideology]
 
     @cached_property
     def listed(self) -> Flags:
@@ -93,13 +100,10 @@ class Lexicon:
         return listed
 
     @cached_property
-    def emissions(self) -> Floats:
-        """Shape (cues, states − 1): the anchored ψ of each state, over the background."""
-        by_node = relative_emissions(self.tree, self.effects, self.background)
-        if self.calibration is None:
-            members = membership(self.tree, self.states)
-            return by_node @ (members / members.sum(axis=1, keepdims=True)).T
-        return by_node @ np.array(self.calibration.mixture).T
+    def rates(self) -> Floats:
+        """Shape (cues, states): each cue's rate in each state, over its rate in the background."""
+        additive = self.calibration.additive if self.calibration else not self.learned_with
+        return state_rates(self.tree, self.states, self.effects, self.frequency, additive)
 
     def similarity(self) -> Floats:
         """Shape (nodes − 1, nodes − 1): the cosines of the ideologies' vectors (paper 2.5).
@@ -120,13 +124,16 @@ def membership(tree: Tree, states: Tree) -> Flags:
     return members[1:]
 
 
-def relative_emissions(tree: Tree, effects: Floats, frequency: Floats) -> Floats:
-    """Shape (cues, nodes): ψ(s, w) ∝ background(w) · exp(the effects on the path to s).
+def state_rates(
+    tree: Tree, states: Tree, effects: Floats, frequency: Floats, additive: bool
+) -> Floats:
+    """Shape (cues, states): exp(the effects on the path to each state), as in SAGE (paper 2.2).
 
-    The result is over the background, which is the same in every state and so moves no share.
+    Unless `additive`, each state's are scaled so that it has as many cues as the background.
+    A state takes the mean of the ideologies that were folded into it.
     """
-    growth = np.exp(np.clip(effects @ tree.subtrees, -30, 30))
-    relative: Floats = (
-        growth * frequency.sum() / np.maximum((frequency[:, None] * growth).sum(axis=0), 1e-300)
-    )
-    return relative
+    growth = np.exp(np.clip(effects[:, 1:] @ tree.subtrees[1:], -30, 30))
+    if not additive:
+        growth *= frequency.sum() / (frequency @ growth)
+    members = membership(tree, states)
+    return np.insert(growth @ (members / members.sum(axis=1, keepdims=True)).T, 0, 1, axis=1)

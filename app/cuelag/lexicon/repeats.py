@@ -1,9 +1,4 @@
-"""Repeated phrases. People repeat themselves, and a repeat is little new evidence.
-
-A use is taken to be either fresh, or with the *repeat rate* an echo: a copy of one of the
-document's recent uses. So a rare phrase said twice counts about once, while a phrase that is
-common anyway keeps most of its weight.
-"""
+"""Repeated cues. People repeat themselves, and a repeat is little new evidence."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,11 +7,11 @@ from cuelag.arrays import Floats, Ints
 from cuelag.kernels import kernel
 
 WINDOW_WORDS = 2000
-TRAINING_REPEAT_RATE = 0.2
+"""About a short speech: a phrase that returns after longer than this counts in full again."""
 
 
 def echoes(place: Ints, cue: Ints, document: Ints) -> NDArray[np.float32]:
-    """For each use, the fraction of the document's recent uses that were of the same cue.
+    """For each use, how often its document has used the same cue within the window before it.
 
     Uses are in order of `place`, their position in words.
     """
@@ -31,25 +26,11 @@ def _echoes(place: Ints, cue: Ints, document: Ints) -> NDArray[np.float32]:
         while document[oldest] != document[use] or place[use] - place[oldest] > WINDOW_WORDS:
             recent[cue[oldest]] -= 1
             oldest += 1
-        echo[use] = recent[cue[use]] / max(use - oldest, 1)
+        echo[use] = recent[cue[use]]
         recent[cue[use]] += 1
     return echo
 
 
-def repeat_odds(echo: Floats, chance: Floats, rate: float) -> Floats:
-    """The odds that each use is an echo, given the `chance` of its cue as a fresh use."""
-    return rate / (1 - rate) * echo / np.maximum(chance, 1e-30)
-
-
-def freshness(echo: Floats, cue: Ints) -> Floats:
-    """What each use counts for in learning: the probability that it is no echo."""
-    return 1 / (1 + repeat_odds(echo, np.bincount(cue)[cue] / len(cue), TRAINING_REPEAT_RATE))
-
-
-def fit_repeat_rate(echo: Floats, chance: Floats) -> float:
-    """The repeat rate of greatest likelihood, by expectation-maximisation."""
-    rate, repeated = TRAINING_REPEAT_RATE, echo > 0
-    ratios = repeat_odds(echo[repeated], chance[repeated], 0.5)
-    for _ in range(50):
-        rate = float((rate * ratios / (1 - rate + rate * ratios)).sum()) / (len(echo) + 1)
-    return rate
+def freshness(echo: Floats) -> Floats:
+    """What each use counts for: 1, then a half, then a third, so that n uses count about log n."""
+    return 1 / (1 + echo)

@@ -1,9 +1,10 @@
 """What held-out references say about a learned lexicon."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
+from pydantic import model_validator
 
 from cuelag.arrays import Floats, Ints
 
@@ -11,14 +12,14 @@ HeldOutUnit = Literal["authors", "documents", "passages"]
 Selector = Literal["sage", "sage-no-topics", "pmi", "wapmi"]
 Terms = Literal["unigrams", "bigrams-trigrams"]
 
-STEP_PRIOR = 1.0
-RESTART_RATE = 0.01
+RESTART_RATE = 0.003
+"""ρ for a lexicon that has none of its own: a stretch of about 330 words, or a few paragraphs."""
 BANDS = 8
 
 
-def frequency_band(background: Floats, cues: int) -> Ints:
-    """Bands double in frequency, from a quarter of the mean of `cues` cues and under."""
-    return np.digitize(background * cues, 2.0 ** np.arange(-2, BANDS - 3))
+def frequency_band(frequency: Floats) -> Ints:
+    """Bands of cues by their uses in the references: under 4, then trebling."""
+    return np.digitize(frequency, 4 * 3.0 ** np.arange(BANDS - 1))
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,9 @@ class Grade:
     `units` counts its held-out authors (or documents, or passages). `auc` is the chance that one
     of them looks more like the ideology than a rival does, and `p_value` tests it against 0.5.
     `recovered` is the mean share that they are given in it. None means not checked.
+
+    An ideology that was grown from seeds has `passages`, the number that hold one. Its `documents`,
+    `words` and `units` are those passages', and `auc` is for finding the passages of hidden seeds.
     """
 
     ideology: str
@@ -39,6 +43,7 @@ class Grade:
     p_value: float | None
     recovered: float | None
     supported: bool
+    passages: int | None = None
 
 
 @dataclass(frozen=True)
@@ -58,23 +63,43 @@ class ReportCard:
 
 
 @dataclass(frozen=True)
-class Calibration:
-    """How the lexicon reads texts that it was not learned from. States exclude the root.
+class Pole:
+    """The mean right − left of one pole's held-out authors, with its standard error."""
 
-    `mixture` (states, nodes) makes each state's emissions from the nodes' own.
-    `repeat_rate` is the chance that a cue only echoes a recent one. `inflation` widens
-    the posterior to the errors seen on held-out mixtures. `errors` (replicates, states, states)
-    is how the reading of each state moves when the reference authors are resampled.
-    `cue_errors` (bands, states) is the standard error of a cue's log emission, by its frequency.
+    lean: float
+    error: float
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """What a run needs to know of the references, beyond the cues' weights.
+
+    `words` is the time in which the cues had their frequencies. In an `additive` lexicon an
+    ideology adds its cues to the background's, so a dearth of cues counts against it; in any
+    other, all states have as many cues. `poles` are the positions −1 and +1. `cue_errors` has, for
+    each `frequency_band`, the standard error of a cue's weights as a fraction of them.
+    `kinds` are the ideologies that seeds grew beside labelled ones: each is a kind of language
+    within its parent, and no evidence for that parent.
+
+    `earlier` holds the calibration that version 0.1 made for its own model. No run uses it.
     """
 
-    mixture: tuple[tuple[float, ...], ...]
-    repeat_rate: float
-    inflation: float
-    errors: tuple[tuple[tuple[float, ...], ...], ...]
-    cue_errors: tuple[tuple[float, ...], ...]
-    step_prior: float = STEP_PRIOR
+    words: float | None = None
     restart_rate: float = RESTART_RATE
+    additive: bool = False
+    poles: tuple[Pole, Pole] | None = None
+    cue_errors: tuple[float, ...] = ()
+    kinds: tuple[str, ...] = ()
+    earlier: dict[str, Any] | None = None
+
+    def __post_init__(self) -> None:
+        if not (0 <= self.restart_rate <= 1 and len(self.cue_errors) in (0, BANDS)):
+            raise ValueError("the calibration is out of range")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _set_earlier_aside(cls, stored: Any) -> Any:
+        return {"earlier": stored} if isinstance(stored, dict) and "mixture" in stored else stored
 
 
 @dataclass(frozen=True)

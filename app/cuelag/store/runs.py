@@ -15,7 +15,9 @@ from cuelag.errors import NotFoundError
 from cuelag.results import (
     SEQUENCE_ARRAYS,
     CueSequence,
+    DocumentIntervals,
     DocumentResult,
+    Estimate,
     GroupedRun,
     GroupResult,
     Run,
@@ -36,6 +38,8 @@ from cuelag.store.tables import (
 from cuelag.store.withholding import disclosure_of
 
 _SETTINGS = TypeAdapter(RunSettings)
+_INTERVALS: TypeAdapter[DocumentIntervals | None] = TypeAdapter(DocumentIntervals | None)
+_SHARES = ("shares", "remaining")
 _EVIDENCE = "evidence/"
 
 
@@ -73,7 +77,8 @@ def stage(writing: Writing, run: Run, document_ids: Sequence[int], **columns: An
 def _group_row(group: GroupResult) -> dict[str, Any]:
     apart = ("key", "draws", "evidence")
     summary = {f.name: getattr(group, f.name) for f in fields(group) if f.name not in apart}
-    summary["shares"] = [vars(share) for share in group.shares]
+    summary |= {name: [vars(share) for share in summary[name]] for name in _SHARES}
+    summary["position"] = group.position and vars(group.position)
     evidence = {_EVIDENCE + name: values for name, values in group.evidence.items()}
     np.savez(packed := io.BytesIO(), allow_pickle=False, **group.draws, **evidence)
     return {"key": dict(group.key), "summary": summary, "draws": packed.getvalue()}
@@ -95,6 +100,7 @@ def _speech_row(result: DocumentResult, document_id: int) -> dict[str, Any]:
         "final_lag": cues.final_lag,
         "path_count": paths,
         "shares": [] if result.shares is None else result.shares.tolist(),
+        "intervals": _INTERVALS.dump_python(result.intervals, mode="json"),
         "cues": records.tobytes(),
     }
 
@@ -171,6 +177,9 @@ class _Draws(Mapping[str, Any]):
     def __getitem__(self, name: str) -> Any:
         return self._packed[self._prefix + name]
 
+    def __contains__(self, name: object) -> bool:
+        return f"{self._prefix}{name}" in self._packed
+
     def __iter__(self) -> Iterator[str]:
         names = (name.rpartition("/") for name in self._packed)
         return (name for folder, slash, name in names if folder + slash == self._prefix)
@@ -182,8 +191,9 @@ class _Draws(Mapping[str, Any]):
 def group_of(row: GroupRow, draws: bool = False) -> GroupResult:
     """A group, with or without its draws."""
     arrays, evidence = (dict(_Draws(row, prefix)) if draws else {} for prefix in ("", _EVIDENCE))
-    shares = tuple(Share(**share) for share in row.summary["shares"])
-    summary = {**row.summary, "shares": shares}
+    summary = dict(row.summary)
+    summary |= {name: tuple(Share(**share) for share in summary.get(name, ())) for name in _SHARES}
+    summary["position"] = (position := summary.get("position")) and Estimate(**position)
     return GroupResult(**summary, key=row.key, draws=arrays, evidence=evidence)
 
 
@@ -211,6 +221,7 @@ def speech_of(row: SpeechRow, states: int) -> DocumentResult:
         records["restart"],
         records["best"],
         records["sampled"].T,
+        _INTERVALS.validate_python(row.intervals),
     )
 
 

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from cuelag.clip.decoding import best_path
 from cuelag.clip.kernels.lanes import empty_lanes
 from cuelag.clip.kernels.recursions import backward, forward, log_likelihood, make_work, sample_path
-from cuelag.clip.track import Observed, cue_times
+from cuelag.clip.paper.decoding import best_path
+from cuelag.clip.paper.track import Observed, cue_times
 
 STATES, CUES = 3, 4
 LAGS = np.array([2, 0, 9, 3])

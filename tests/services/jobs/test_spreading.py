@@ -11,7 +11,7 @@ import pytest
 from sqlalchemy import update
 
 from cuelag import Document
-from cuelag.clip.chain import Round
+from cuelag.clip.paper.chain import Round
 from cuelag.clip.sampler import SAMPLER_VERSION
 from cuelag.services.corpora import editing
 from cuelag.services.corpora.corpora import Filter
@@ -103,7 +103,7 @@ def test_a_job_that_was_interrupted_before_an_upgrade_starts_again(stocked, plai
     libraries = map(version, ("cuelag", "numpy", "numba", "scipy"))
     before = " ".join([SAMPLER_VERSION, *libraries, platform.system(), platform.machine()])
     moved = [
-        ["record", "cuelag.clip.chain", "Harvest", {}],
+        ["record", "cuelag.clip.paper.chain", "Harvest", {}],
         ["record", "cuelag.clip.sweeps", "Record", {}],
     ]
     outline = json.dumps(["list", *moved]).encode()

@@ -10,7 +10,7 @@ import numpy as np
 
 from cuelag.arrays import Floats
 from cuelag.clip.kernels.lanes import WIDTH, Lanes, below, empty_lanes, load, splat, store, total
-from cuelag.clip.track import Track
+from cuelag.clip.paper.track import Track
 from cuelag.kernels import inlined, kernel
 
 _MOVE_FLOOR = 1e-10

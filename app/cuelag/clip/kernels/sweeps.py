@@ -12,8 +12,8 @@ import numpy as np
 from cuelag.arrays import Floats
 from cuelag.clip.kernels.lanes import WIDTH
 from cuelag.clip.kernels.recursions import Work, backward, forward, log_likelihood, sample_path
-from cuelag.clip.track import Track
-from cuelag.clip.walk import (
+from cuelag.clip.paper.track import Track
+from cuelag.clip.paper.walk import (
     Walk,
     chances_of,
     entry_counts,

@@ -19,7 +19,14 @@ from cuelag.learning.sage.descent import (
     linear_part,
     unit_factors,
 )
-from cuelag.learning.terms import Counts
+
+
+class Counts(NamedTuple):
+    """A sparse terms-by-documents matrix: term t's entries are `bounds[t] : bounds[t + 1]`."""
+
+    bounds: Ints
+    document: Ints
+    uses: Floats
 
 
 class Layout(NamedTuple):

@@ -12,10 +12,11 @@ import numpy as np
 from cuelag.arrays import Floats, Ints, bounds_of, owners_of
 from cuelag.errors import CuelagError
 from cuelag.kernels import in_threads
-from cuelag.learning.sage.passes import Layout, Local, Mass, improve_terms
-from cuelag.learning.terms import Counts
+from cuelag.learning.sage.passes import Counts, Layout, Local, Mass, improve_terms
 from cuelag.progress import Progress, silent
 
+ROUNDS = 2
+"""Enough for effects that are then rescaled: more rounds left the held-out AUC as it was."""
 _BLOCKS = 8
 _MAX_ROUNDS = 2000
 _MEMORY = 5
@@ -60,10 +61,12 @@ def fit_sage(
     start: Floats | None = None,
     progress: Progress = silent,
     rough: bool = False,
+    rounds: int | None = None,
 ) -> SageFit:
     """Maximise the paper's objective. `start` may hold the effects of a similar fit.
 
     A `rough` fit, for cross-validation, also stops once the normalisers have all but settled.
+    Any fit stops after so many `rounds`, if they are given.
     """
     brief = design.shared[:, : design.shared.shape[1] - design.controls]
     layouts = (_lay_out(design, brief), _lay_out(design, design.shared))
@@ -86,14 +89,14 @@ def fit_sage(
     log_normaliser: Floats = np.zeros(len(lengths))
     exact, goal, first = False, 0.1, 0.0
     history: list[tuple[Floats, Floats]] = []
-    for _ in range(_MAX_ROUNDS):
+    for number in range(1, _MAX_ROUNDS):
         mass = lengths / np.exp(log_normaliser)
         masses = (_masses(mass, layouts[0], design), _masses(mass, layouts[1], design))
         solved = list(in_threads(partial(improve, masses, goal), range(_BLOCKS)))
         local, normalisers, residuals, scores = map(list, zip(*solved, strict=True))
         residual, implied = max(residuals), np.log(np.sum(normalisers, axis=0))
         settled = rough and history and np.abs(implied - log_normaliser).max() < _ROUGH
-        if settled or (exact and residual <= tolerance):
+        if settled or number == rounds or (exact and residual <= tolerance):
             likelihood = totals @ np.log(background + (totals == 0)) - lengths @ implied
             return SageFit(background, effects, float(likelihood + sum(scores)), residual)
         first = first or max(residual, 1.0)

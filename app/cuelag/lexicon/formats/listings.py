@@ -196,7 +196,7 @@ def without_empty_ideologies(lexicon: Lexicon) -> tuple[Lexicon, list[str]]:
     """An ideology with no cue at or below it cannot be estimated: fold it, or cut it off."""
     tree = lexicon.tree
     cued = tree.subtrees @ (lexicon.effects > 0).any(axis=0)
-    if sum(cued[child] for child in tree.children(0)) < 2:
+    if sum(cued[child] for child in tree.children(0)) < min(len(tree.children(0)), 2):
         raise InputError(f"At least two ideologies directly under {ROOT} need cues of their own.")
     cut, folded = [], dict(lexicon.folded)
     for node in range(1, len(tree)):

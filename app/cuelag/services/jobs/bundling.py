@@ -39,8 +39,7 @@ def release() -> str:
 
 def seconds_of(task: Task) -> float:
     """About how long one core takes. This sizes bundles, and has no bearing on the draws."""
-    size = sum(len(group.cue) + 800 for group in task.block.groups)
-    return 5e-8 * size * sum(plan.sweeps for plan in task.rounds)
+    return 1e-8 * task.block.size * sum(plan.sweeps for plan in task.rounds)
 
 
 def cut(tasks: Sequence[Task], stored: Iterable[str], cores: int, least: float) -> list[Bundle]:

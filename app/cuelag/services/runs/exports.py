@@ -110,9 +110,7 @@ def _table(stored: StoredRun, kind: str, hypotheses: str | None) -> tables.Expor
             )
         case "contrasts":
             slim = (
-                replace(
-                    g, draws={k: v for k, v in g.draws.items() if k == "resampled"}, evidence={}
-                )
+                replace(g, draws={k: v for k, v in g.draws.items() if k != "raw"}, evidence={})
                 for g in stored.groups()
             )
             return tables.contrast_table(replace(run, groups=tuple(slim)))

@@ -156,7 +156,7 @@ def get_group(site: Site, run: str, position: int) -> Group:
         for name, chances in zip(states.names, moves, strict=False)
     }
     shown = {name: getattr(group, name) for name in Group.model_fields if hasattr(group, name)}
-    return Group(**shown, position=position, reasons=reasons, walk=walk)
+    return Group(**shown | {"position": position}, reasons=reasons, walk=walk)
 
 
 def get_traces(site: Site, run: str, position: int) -> Traces:

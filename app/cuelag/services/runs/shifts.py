@@ -90,7 +90,7 @@ def compare_groups(site: Site, run: str, before: int, after: int) -> Shifts:
             for top in lists
         )
         share = facet.ideology + (":own" if facet.scope == "own" else "")
-        found = shift(outline, share, *pair)
+        found = shift(outline, share, pair[0], pair[1])
         items.append(
             Shift(ideology=facet.ideology, scope=facet.scope, contrast=found, rose=rose, fell=fell)
         )

@@ -181,6 +181,7 @@ class SpeechRow(Base):
     final_lag: Mapped[int]
     path_count: Mapped[int]
     shares: Mapped[list[Any]]
+    intervals: Mapped[dict[str, Any] | None]
     cues: Mapped[Blob] = mapped_column(deferred=True)
 
 

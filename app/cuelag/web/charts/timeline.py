@@ -28,8 +28,8 @@ def timeline(path: Path, phrases: Sequence[str], tree: Tree, states: Tree) -> Ti
 
     The second half of the traces are the ticks, a trace for each state.
     """
-    steps, names, colours = path.items, states.names[1:], colours_of(tree)
-    chances = np.array([list(step.probabilities.values())[1:] for step in steps]).round(4)
+    steps, names, colours = path.items, states.names, colours_of(tree)
+    chances = np.array([list(step.probabilities.values()) for step in steps]).round(4)
     lengths = np.array([step.term.count("_") + 1 for step in steps])
     places = np.cumsum([step.lag for step in steps] + lengths) - lengths / 2
     total = float(places[-1] + lengths[-1] / 2 + path.final_lag)

@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cuelag.clip.chain import make_target
-from cuelag.clip.decoding import moves_of
 from cuelag.clip.kernels.sweeps import density_at, gradient_at
-from cuelag.clip.track import Observed
-from cuelag.clip.walk import concentrations, draw_logits, log_probabilities, make_walk
+from cuelag.clip.paper.chain import make_target
+from cuelag.clip.paper.decoding import moves_of
+from cuelag.clip.paper.track import Observed
+from cuelag.clip.paper.walk import concentrations, draw_logits, log_probabilities, make_walk
 from cuelag.tree import Tree
 
 

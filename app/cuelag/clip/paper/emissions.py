@@ -1,7 +1,7 @@
-"""The two kinds of emission, ψ (paper 3.3.2 and 3.3.3).
+"""The paper's emissions, ψ (3.3.2 and 3.3.3).
 
-Each gives, for every group of a block, likelihoods of shape (cues, states) with a largest entry
-of 1 in each row.
+They give, for every group of a block, likelihoods of shape (cues, states) with a largest entry of
+1 in each row.
 """
 
 from dataclasses import dataclass
@@ -10,14 +10,9 @@ from functools import cached_property
 import numpy as np
 
 from cuelag.arrays import Flags, Floats, Ints
-from cuelag.clip.slicing import draw_emission_priors
-from cuelag.clip.walk import log_gamma_draws
+from cuelag.clip.paper.slicing import draw_emission_priors
+from cuelag.clip.paper.walk import log_gamma_draws
 from cuelag.kernels import kernel
-
-
-def _scaled(likelihood: Floats) -> Floats:
-    scaled: Floats = likelihood / likelihood.max(axis=1, keepdims=True)
-    return scaled.astype(np.float32)
 
 
 @kernel
@@ -39,29 +34,6 @@ def _normalised(log_weights: Floats) -> Floats:
         for state in range(states):
             table[row, state] = np.exp(max(log_weights[row, state] - logs[state] - largest, -50))
     return table
-
-
-@dataclass(frozen=True)
-class Anchored:
-    """Emissions that are tied to the lexicon. `table` has shape (cues, states).
-
-    `repeat_odds` has shape (cues,). An echo is as likely in one state as in another.
-    """
-
-    table: Floats
-    repeat_odds: Floats
-
-    def at_start(self) -> list[Floats]:
-        """The likelihoods, which never change."""
-        return [_scaled(self.table + self.repeat_odds[:, None])]
-
-    def draw(self, *_: object) -> list[Floats]:
-        """There is nothing to draw."""
-        return self.at_start()
-
-    def expected(self, *_: object) -> list[Floats]:
-        """There is nothing to average."""
-        return self.at_start()
 
 
 @dataclass(frozen=True)

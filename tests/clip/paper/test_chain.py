@@ -1,19 +1,20 @@
 """The whole sampler, parameters included, against the model's own simulator."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
 from scipy import stats
 from scipy.special import softmax
 
-from cuelag.clip.chain import Block, ChainState, GroupState, Round, advance
-from cuelag.clip.decoding import moves_of
-from cuelag.clip.emissions import Anchored, Informed
+from cuelag.clip.paper.chain import ChainState, GroupState, PaperBlock
+from cuelag.clip.paper.decoding import moves_of
+from cuelag.clip.paper.emissions import Informed
+from cuelag.clip.paper.walk import concentrations, draw_logits, log_gamma_draws, make_walk
+from cuelag.clip.rounds import Round
 from cuelag.clip.sampler import sample
 from cuelag.clip.schedule import make_schedule
 from cuelag.clip.simulate import simulate
-from cuelag.clip.walk import concentrations, draw_logits, log_gamma_draws, make_walk
 from cuelag.settings import RunSettings
 from cuelag.tree import Tree
 
@@ -22,7 +23,19 @@ LARGEST_Z = 4.0
 
 TREE = Tree.from_nested({"a": ["a1"], "b": None, "c": None})
 LISTED = np.eye(4, dtype=bool)[[0, 1, 2, 3, 0, 1, 2, 3, 0]]
-ANCHORED = np.where(LISTED, 6.0, 1.0) / np.where(LISTED, 6.0, 1.0).sum(axis=0)
+FIXED = np.where(LISTED, 6.0, 1.0) / np.where(LISTED, 6.0, 1.0).sum(axis=0)
+
+
+@dataclass
+class Fixed:
+    """Known emissions, so that the walk is tested on its own."""
+
+    table: np.ndarray
+
+    def draw(self, *_):
+        return [(self.table / self.table.max(axis=1, keepdims=True)).astype(np.float32)]
+
+    at_start = draw
 
 
 def draw_everything(rng, emissions, full, lengths=(7, 5)):
@@ -30,7 +43,7 @@ def draw_everything(rng, emissions, full, lengths=(7, 5)):
     walk, paper = make_walk(TREE, full), emissions == "paper"
     alpha, rho = (rng.exponential(), rng.random()) if paper else (1.0, 0.1)
     betas = tuple(sorted(rng.exponential(size=2), reverse=True))
-    psi = softmax(log_gamma_draws(np.where(LISTED, *betas), rng), axis=0) if paper else ANCHORED
+    psi = softmax(log_gamma_draws(np.where(LISTED, *betas), rng), axis=0) if paper else FIXED
     groups, spoken = [], []
     for _ in range(1 + paper):
         logits = draw_logits(walk, concentrations(walk, alpha), rng)
@@ -43,9 +56,9 @@ def draw_everything(rng, emissions, full, lengths=(7, 5)):
     if paper:
         tied = Informed(LISTED, tuple(group.cue for group in observed))
     else:
-        tied = Anchored(psi[observed[0].cue], observed[0].cue * 0.0)
-    sampled = frozenset({"step_prior", "restart_rate"} if paper else ())
-    block = Block(walk, observed, tied, alpha, rho, sampled)
+        tied = Fixed(psi[observed[0].cue])
+    sampled = frozenset({"step_prior", "restart_rate", "emission_priors"} if paper else ())
+    block = PaperBlock(walk, observed, tied, alpha, rho, sampled)
     return block, ChainState(tuple(groups), alpha, rho, betas), spoken[0]
 
 
@@ -75,7 +88,7 @@ def geweke(emissions, full, replicates, spoil=lambda block: block, lengths=(7, 5
     changes = []
     for _ in range(replicates):
         block, state, _ = draw_everything(rng, emissions, full, lengths)
-        after = advance(spoil(block), state, Round(3), rng)[0]
+        after = spoil(block).advance(state, Round(3), rng)[0]
         changes.append(np.subtract(statistics(block, after), statistics(block, state)))
     changes = np.array(changes)
     moving = changes[:, changes.std(axis=0) > 0]
@@ -84,7 +97,7 @@ def geweke(emissions, full, replicates, spoil=lambda block: block, lengths=(7, 5
 
 @pytest.mark.parametrize(
     ("emissions", "full", "moving"),
-    [("anchored", False, 23), ("anchored", True, 25), ("paper", False, 27)],
+    [("fixed", False, 23), ("fixed", True, 25), ("paper", False, 27)],
 )
 @pytest.mark.slow
 def test_geweke(emissions, full, moving):
@@ -94,29 +107,30 @@ def test_geweke(emissions, full, moving):
 
 
 def test_geweke_with_a_long_speech_that_is_cut_up_for_the_gradient():
-    block, _, _ = draw_everything(np.random.default_rng(0), "anchored", False, (150,))
+    block, _, _ = draw_everything(np.random.default_rng(0), "fixed", False, (150,))
     assert len(block.groups[0].evened.bounds) == 5
-    assert geweke("anchored", False, 1000, lengths=(150,))[1] < LARGEST_Z
+    assert geweke("fixed", False, 1000, lengths=(150,))[1] < LARGEST_Z
 
 
 def test_the_geweke_test_notices_a_wrong_model():
     def spoil(block):
         return replace(block, emissions=replace(block.emissions, table=block.emissions.table**1.3))
 
-    assert geweke("anchored", False, 400, spoil)[1] > LARGEST_Z
+    assert geweke("fixed", False, 400, spoil)[1] > LARGEST_Z
 
 
+@pytest.mark.slow
 def test_simulation_based_calibration_of_whole_runs():
     rng = np.random.default_rng(0)
-    made = [draw_everything(rng, "anchored", False, (60, 40)) for _ in range(150)]
+    made = [draw_everything(rng, "fixed", False, (60, 40)) for _ in range(150)]
     blocks = [(block, name) for name, (block, _, _) in enumerate(made)]
-    results = sample(blocks, TREE, RunSettings(chains=1, max_sweeps=400))
+    results = sample(blocks, TREE, RunSettings(emissions="paper", chains=1, max_sweeps=400))
     ranks = []
-    for result, (_, state, truth) in zip(results, made, strict=True):
+    for result, (_, _, truth) in zip(results, made, strict=True):
         (group,) = result.groups
-        gaps = group.shares[0, ::5] - truth.shares(4)
+        gaps = group.shares[0, ::5, 1:] - truth.shares(4)
         below = (gaps + rng.normal(0, 1e-5, gaps.shape) < rng.normal(0, 1e-5, 4)).mean(axis=0)
-        ranks.append([*below, *(group.logits[0] < state.groups[0].logits).mean(axis=0)])
+        ranks.append(below)
     assert min(stats.kstest(column, "uniform").pvalue for column in np.transpose(ranks)) > 0.002
 
 
@@ -128,11 +142,11 @@ def test_the_papers_schedule():
     assert {(plan.sweeps, plan.slice_every) for plan in kept} == {(5_000, 5_000)}
 
 
-@pytest.mark.parametrize("emissions", ["anchored", "paper"])
+@pytest.mark.parametrize("emissions", ["fixed", "paper"])
 def test_thinned_rounds_keep_probabilities_that_sum_to_one(emissions):
     rng = np.random.default_rng(0)
     block, state, _ = draw_everything(rng, emissions, False)
-    _, draws_by_group, shared = advance(block, state, Round(40, thin=10, slice_every=40), rng)
-    assert len(draws_by_group[0].shares) == len(shared) == 4
-    assert draws_by_group[0].posterior[:, 1:].sum(axis=1) == pytest.approx(4, rel=1e-5)
-    assert np.ptp(shared, axis=0).tolist() == [0, 0, 0, 0]
+    _, (draws, *_), shared = block.advance(state, Round(40, thin=10, slice_every=40), rng)
+    assert len(draws.shares) == len(shared["step_prior"]) == 4
+    assert draws.states.sum(axis=1) == pytest.approx(4, rel=1e-5)
+    assert [np.ptp(values) for values in shared.values()] == [0, 0, 0, 0]

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import gammaln
 
 from cuelag.arrays import Flags, Floats, Ints
-from cuelag.clip.walk import Walk
+from cuelag.clip.paper.walk import Walk
 
 _LIMIT = 30.0
 

@@ -9,7 +9,7 @@ from cuelag.arrays import Floats, owners_of
 from cuelag.clip.kernels.lanes import empty_lanes
 from cuelag.clip.kernels.recursions import backward, forward
 from cuelag.clip.kernels.sweeps import Target
-from cuelag.clip.walk import chances_of, entry_counts, log_probabilities, transition_matrix
+from cuelag.clip.paper.walk import chances_of, entry_counts, log_probabilities, transition_matrix
 
 _MAX_DENSE = 200
 _SHRINKAGE = 3.0

@@ -1,0 +1,110 @@
+"""From the weights that labels and seeds gave to a lexicon's cues."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from cuelag.arrays import Floats, owners_of
+from cuelag.learning.fits import Weights
+from cuelag.learning.references import References
+from cuelag.learning.seeding import RECRUIT_CEILING, Seeding
+from cuelag.learning.terms import Candidates
+from cuelag.lexicon.masking import phrase_terms
+from cuelag.lexicon.matching import find_matches, lags_of
+from cuelag.lexicon.seeds import Seeds
+from cuelag.tree import Tree
+
+SEED_WEIGHT = 3.0
+"""A seed is twenty times likelier in a stretch of its ideology than in one of its parent."""
+
+Table = dict[str, dict[str, float]]
+"""Weights by term, and then by ideology."""
+
+
+def table_of(
+    candidates: Candidates,
+    parts: Iterable[tuple[tuple[str, ...], Weights]],
+    dropped: Collection[str],
+) -> Table:
+    """Several fits' weights, with the names of their columns, but for those `dropped`."""
+    table: Table = {}
+    for names, (terms, values) in parts:
+        for column, name in enumerate(names):
+            used = np.flatnonzero((np.abs(values[:, column]) >= 1e-3) & (name not in dropped))
+            for term, weight in zip(
+                terms[used].tolist(), values[used, column].round(4).tolist(), strict=True
+            ):
+                table.setdefault(candidates.names[term], {})[name] = weight
+    return {term: weights for term, weights in table.items() if max(weights.values()) > 0}
+
+
+@dataclass(frozen=True)
+class Grown:
+    """The cues that seeds gave. `phrases` spells those that were typed.
+
+    `stems` gives each seed's term as stems: the learned cue that the seed hides, if there is one.
+    """
+
+    table: Table = field(default_factory=dict)
+    phrases: Mapping[str, str] = field(default_factory=dict)
+    stems: Mapping[str, str] = field(default_factory=dict)
+
+    def added_to(self, learned: Table, dropped: Collection[str]) -> Table:
+        """Both kinds of weights, but for the ideologies `dropped`."""
+        table = dict(learned)
+        for term, weights in self.table.items():
+            before = learned.get(self.stems.get(term, term), {})
+            if added := {n: before.get(n, 0) + w for n, w in weights.items() if n not in dropped}:
+                table[term] = before | added
+        return table
+
+
+def grow(found: Seeding, seeds: Seeds, learned: Table) -> Grown:
+    """The seeds, their recruits, and the decisions on those.
+
+    A phrase that the `learned` weights give to another side is not recruited. It marks the
+    subject that both sides argue over, and would give that side's passages to this ideology.
+    """
+    candidates, tree, text = found.candidates, found.labels.tree, found.candidates.references.text
+    effects = found.recruits(found.passage_nodes(), np.ones(len(found.passages), np.bool_))
+    table: Table = {}
+    for term, node in zip(*np.nonzero(effects), strict=True):
+        name = candidates.names[term]
+        if sum(learned.get(name, {}).get(tree.names[up], 0) for up in tree.path(node)) >= 0:
+            table[name] = {tree.names[node]: round(float(effects[term, node]), 4)}
+    phrases = {}
+    for label, written in seeds.rejected.items():
+        for term in phrase_terms(written, text):
+            if tree.names[tree.index(label)] in table.get(term, {}):
+                del table[term]
+    for label, written in seeds.accepted.items():
+        for term, phrase in zip(phrase_terms(written, text), written, strict=True):
+            if term:
+                table[term], phrases[term] = (
+                    {tree.names[tree.index(label)]: RECRUIT_CEILING},
+                    phrase,
+                )
+    uses = found.uses
+    for term, phrase, node in zip(uses.term, uses.phrase, uses.node.tolist(), strict=True):
+        table.setdefault(term, {})[tree.names[node]], phrases[term] = SEED_WEIGHT, phrase
+    return Grown(table, phrases, dict(zip(uses.term, phrase_terms(uses.phrase, text), strict=True)))
+
+
+def as_effects(table: Table, tree: Tree) -> Floats:
+    """Shape (cues, nodes)."""
+    effects, nodes = np.zeros((len(table), len(tree))), {n: at for at, n in enumerate(tree.names)}
+    for row, weights in enumerate(table.values()):
+        for name, weight in weights.items():
+            effects[row, nodes[name]] = weight
+    return effects
+
+
+def count_cues(references: References, terms: list[str], weight: Floats) -> tuple[Floats, float]:
+    """Each term's uses as a run would count them, and the time, by the documents' `weight`."""
+    tokens = references.tokens
+    found = find_matches(tokens, terms, references.masked)
+    document = owners_of(found.bounds)
+    lag, final = lags_of(found, tokens.bounds)
+    uses = np.bincount(found.cue, weight[document], len(terms)).astype(np.float64)
+    return uses, float(lag @ weight[document] + final @ weight)
