@@ -16,18 +16,7 @@ from cuelag.cli import build_parser
 from cuelag.readers import ImportSettings
 from cuelag.services.config import Config
 from support import servers, texts
-
-TOP = Path(__file__).parents[1]
-
-
-def page(name):
-    return (TOP / "docs" / name).read_text(encoding="utf-8")
-
-
-def examples(name, language):
-    blocks = re.findall(rf"^```{language}\n(.*?)^```", page(name), re.DOTALL | re.MULTILINE)
-    assert blocks
-    return "\n".join(blocks)
+from support.manual import ADDRESS, TOP, examples, page
 
 
 @pytest.fixture(scope="module")
@@ -77,10 +66,7 @@ def test_the_library_page(folder):
 @pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")
 def test_the_api_page(folder):
     with servers.web_server({"CUELAG_HOME": str(folder / "home")}) as (address, _):
-        shell, python = (
-            examples("api.md", k).replace("http://127.0.0.1:8000", address)
-            for k in ("sh", "python")
-        )
+        shell, python = (examples("api.md", k).replace(ADDRESS, address) for k in ("sh", "python"))
         assert '"ideology":"left"' in run(folder, "sh", shell)
         assert "{'speaker': 'John McCain'} right subtree 0." in run(folder, "python", python)
 

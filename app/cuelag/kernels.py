@@ -6,12 +6,15 @@ import re
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from platformdirs import user_cache_dir
+
+from cuelag.kernel_cache import KernelCache
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
@@ -40,12 +43,13 @@ def kernel(function: F) -> F:
     chosen = config.CACHE_DIR
     fingerprint = _fingerprint(Path(__file__).parent / function.__module__.split(".")[1])
     config.CACHE_DIR = str(Path(chosen or user_cache_dir("cuelag")) / fingerprint)
+    compiled: Any = numba.njit(**_OPTIONS)(function)
     try:
-        return cast(F, numba.njit(cache=True, **_OPTIONS)(function))
-    except RuntimeError:  # No folder is writable, so each process compiles afresh.
-        return cast(F, numba.njit(**_OPTIONS)(function))
+        with suppress(RuntimeError):  # No folder is writable, so each process compiles afresh.
+            compiled._cache = KernelCache(function)  # As `cache=True` sets Numba's own.
     finally:
         config.CACHE_DIR = chosen
+    return cast(F, compiled)
 
 
 def inlined(function: F) -> F:

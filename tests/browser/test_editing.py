@@ -78,3 +78,17 @@ def test_a_stale_tab_is_told_of_a_clash_and_reverts_nothing(page, corpus):
     press(page, "Save")
     expect(page.get_by_role("status")).to_be_visible()
     assert (column("speaker")[0], column("epoch")[0]) == ("Teal", "late")
+
+
+def test_the_jobs_list_and_the_history_fit_a_phone(page, corpus, home):
+    site = Site(Config(home=home), foreground=True)
+    steps.finish(
+        site, steps.start_import(site, "a-corpus-with-a-very-long-name" * 3, {"a.txt": ""})
+    )
+    page.set_viewport_size({"width": 320, "height": 640})
+    for address in ("/jobs", f"/corpora/{corpus[0]}/history"):
+        page.goto(address)
+        edges = [b.bounding_box() for b in page.get_by_role("main").get_by_role("button").all()]
+        assert edges
+        assert all(box["x"] + box["width"] <= 320 for box in edges)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 320

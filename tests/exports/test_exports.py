@@ -10,6 +10,8 @@ from arviz_stats.base import array_stats
 from fastapi.testclient import TestClient
 from python_calamine import CalamineWorkbook
 
+from cuelag.exports.files import xlsx_file
+from cuelag.exports.tables import ExportTable
 from cuelag.services.config import Config
 from cuelag.services.lexicons import lexicons
 from cuelag.services.runs import questions, runs
@@ -130,3 +132,12 @@ def test_arviz_reads_the_draws_and_agrees(site, fetch, tmp_path):
             assert table[name][table[".chain"] == 2] == pytest.approx(values.values[1])
     reported = np.genfromtxt(tmp_path / "reported/3.csv", delimiter=",", names=True)["own_left"]
     assert np.quantile(reported, 0.025) == pytest.approx(shares["own_left"].lower, abs=1e-5)
+
+
+def test_a_cell_that_is_too_long_is_cut_and_noted_and_its_row_is_whole():
+    cells = ["x" * 35_000, "🙂" * 20_000, "y" * 32_767, "<r>a & b</r>"]
+    table = ExportTable(["abstract", "share"], [[cell, 0.25] for cell in cells])
+    book = CalamineWorkbook.from_filelike(io.BytesIO(b"".join(xlsx_file(table, []))))
+    kept = ["x" * 32_766 + "…", "🙂" * 16_383 + "…", *cells[2:]]
+    assert book.get_sheet_by_name("results").to_python()[1:] == [[cell, 0.25] for cell in kept]
+    assert "2 in the column abstract" in book.get_sheet_by_name("notes").to_python()[1][0]

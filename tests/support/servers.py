@@ -118,9 +118,9 @@ class Postgres:
             "pg_ctl", action, "-w", "-m", "immediate", "-o", options, "-l", self.folder / "log"
         )
 
-    def new_database(self):
+    def new_database(self, options=""):
         name = f"test_{time.time_ns()}"
-        self._execute(f"CREATE DATABASE {name}")
+        self._execute(f"CREATE DATABASE {name} {options}")
         return self._url(name)
 
     def drop_database(self, url):

@@ -96,4 +96,4 @@ def test_what_a_run_uses_offers_no_deletion_but_names_the_run(client, stocked, p
     assert f'action="{page}/delete"' not in shown
     assert 'delete the runs that use it: <a href="/runs/first">' in shown
     refused = client.post(f"{page}/delete", headers={"Referer": f"http://localhost:8000{page}"})
-    assert f'<a href="http://localhost:8000{page}">Go back</a>' in refused.text
+    assert f'<a href="{page}">Go back</a>' in refused.text

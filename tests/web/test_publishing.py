@@ -1,7 +1,9 @@
+import os
 import re
 
 import pytest
 
+from cuelag.cli.output import write_file
 from cuelag.errors import InputError
 from cuelag.web.publishing import publish
 from support import steps, texts
@@ -35,3 +37,19 @@ def test_a_site_is_whole_and_withholds_the_texts(stocked, tmp_path):
             assert (folder / link).is_file()
     with pytest.raises(InputError, match="not empty"):
         publish(stocked, "50% of it?", folder / "static")
+
+
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+def test_a_private_folder_or_file_stays_private(stocked, tmp_path):
+    steps.make_run(stocked, by=())
+    (private := tmp_path / "private").mkdir(0o700)
+    (file := tmp_path / "shares.csv").touch(0o600)
+    earlier = os.umask(0o022)
+    try:
+        for folder in (private, tmp_path / "new"):
+            publish(stocked, "first", folder)
+        write_file(str(file), [b"a,b"])
+    finally:
+        os.umask(earlier)
+    paths = (private, file, tmp_path / "new", tmp_path / "new/static/js")
+    assert [path.stat().st_mode & 0o777 for path in paths] == [0o700, 0o600, 0o755, 0o755]

@@ -47,10 +47,21 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
-    except (CuelagError, OSError) as error:
+    except Exception as error:
         from cuelag.cli.output import warn
 
-        warn(f"cuelag: {error}")
+        warn(f"cuelag: {_explained(error)}")
         return 1
     except KeyboardInterrupt:
         return 130
+
+
+def _explained(error: Exception) -> str:
+    """The cause of a failure that is not cuelag's own fault. Any other is raised again."""
+    if isinstance(error, CuelagError | OSError):
+        return str(error)
+    from cuelag.services.site import OUTAGES, cause_of
+
+    if not isinstance(error, OUTAGES):
+        raise error
+    return f"A read or a write failed: {cause_of(error)}"

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from cuelag.cli.arguments import Commands, Given, command, open_site
 from cuelag.cli.output import progress_line, show
-from cuelag.errors import CuelagError
 
 
 def declare(commands: Commands) -> None:
@@ -23,10 +22,9 @@ def migrate(given: Given) -> None:
 
 def check(given: Given) -> None:
     """Exit with 0 if the database and the broker can be used."""
-    from cuelag.services.health import faults
+    from cuelag.services.health import check_site
 
-    if found := faults(open_site()):
-        raise CuelagError(" ".join(found))
+    check_site()
     show(given.json, {"status": "ok"}, ["status"], [["ok"]])
 
 

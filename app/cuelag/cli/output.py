@@ -1,6 +1,7 @@
 """What commands print: tables or JSON on standard output, and all else on standard error."""
 
 import re
+import shutil
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -66,6 +67,8 @@ def write_file(path: str, content: Iterable[bytes]) -> None:
     )
     try:
         with partial.open("wb") as stream:
+            if partial != target and target.exists():
+                shutil.copymode(target, partial)  # A private file stays private.
             stream.writelines(content)
         if partial != target:
             partial.replace(target)

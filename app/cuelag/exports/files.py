@@ -3,6 +3,7 @@
 import csv
 import io
 import zipfile
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from tempfile import TemporaryFile
@@ -14,7 +15,8 @@ from cuelag.spreadsheet import safe_cell
 
 ZipEntry = tuple[str, Iterable[bytes]]
 
-_SHEET_ROWS = 1_048_576
+_SHEET_ROWS, _SHEET_COLUMNS = 1_048_576, 16_384
+_CELL_UNITS = 32_767  # Excel counts in UTF-16, where an emoji is two.
 
 
 def csv_file(table: ExportTable, for_spreadsheets: bool = True) -> Iterator[bytes]:
@@ -38,20 +40,21 @@ def xlsx_file(table: ExportTable, notes: Sequence[str]) -> Iterator[bytes]:
     """A workbook with the table, and its notes on a second sheet. It is built before it is sent."""
     import xlsxwriter
 
-    file = TemporaryFile()  # noqa: SIM115
-    with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
-        for name, content in (
-            ("results", table),
-            ("notes", ExportTable(["note"], [[n] for n in notes])),
-        ):
-            sheet = book.add_worksheet(name)
-            # Left to itself, the library turns some text into formulas and links.
-            sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
-            sheet.freeze_panes(1, 0)
-            for number, row in enumerate(chain([content.columns], content.rows)):
-                if number == _SHEET_ROWS:
-                    raise LimitError(f"A sheet holds {_SHEET_ROWS:,} rows. Export this as CSV.")
-                sheet.write_row(number, 0, row)
+    file, cut = TemporaryFile(), Counter[str]()  # noqa: SIM115
+    try:
+        with xlsxwriter.Workbook(
+            file, {"constant_memory": True, "nan_inf_to_errors": True}
+        ) as book:
+            _write_sheet(book.add_worksheet("results"), table, cut)
+            shortened = (
+                f"A cell holds {_CELL_UNITS:,} characters, so {count:,} in the column {column} "
+                "were cut short. The CSV export has them whole."
+                for column, count in cut.items()
+            )
+            remarks = ExportTable(["note"], [[note] for note in (*notes, *shortened)])
+            _write_sheet(book.add_worksheet("notes"), remarks, cut)
+    except xlsxwriter.exceptions.FileCreateError as error:
+        raise error.args[0] from None  # The OSError, such as that of a full disk.
     file.seek(0)
 
     def chunks() -> Iterator[bytes]:
@@ -59,6 +62,29 @@ def xlsx_file(table: ExportTable, notes: Sequence[str]) -> Iterator[bytes]:
             yield from iter(lambda: file.read(1 << 20), b"")
 
     return chunks()
+
+
+def _write_sheet(sheet: Any, table: ExportTable, cut: Counter[str]) -> None:
+    """Write a table. `cut` counts, by column, the cells that were too long."""
+    if len(table.columns) > _SHEET_COLUMNS:
+        raise LimitError(f"A sheet holds {_SHEET_COLUMNS:,} columns. Export this as CSV.")
+
+    def write_text(sheet: Any, row: int, column: int, text: str, *_: object) -> Any:
+        """Left to itself, the library turns some text into formulas and links."""
+        if (
+            len(text) > _CELL_UNITS // 2
+            and len(units := text.encode("utf-16-le")) > 2 * _CELL_UNITS
+        ):
+            text = units[: 2 * (_CELL_UNITS - 1)].decode("utf-16-le", "ignore") + "…"
+            cut[table.columns[column]] += 1
+        return sheet.write_string(row, column, text)
+
+    sheet.add_write_handler(str, write_text)
+    sheet.freeze_panes(1, 0)
+    for number, row in enumerate(chain([table.columns], table.rows)):
+        if number == _SHEET_ROWS:
+            raise LimitError(f"A sheet holds {_SHEET_ROWS:,} rows. Export this as CSV.")
+        sheet.write_row(number, 0, row)
 
 
 class _Pipe(io.RawIOBase):

@@ -1,6 +1,7 @@
 """What every service needs: the settings, the database and the broker."""
 
 import logging
+import os
 from contextlib import AbstractContextManager
 from copy import copy
 from functools import cached_property
@@ -12,6 +13,7 @@ from cuelag.store import URL, Session
 from cuelag.store.database import OUTAGES as OUTAGES
 from cuelag.store.database import Database
 from cuelag.store.database import cause_of as cause_of
+from cuelag.store.database import is_full as is_full
 from cuelag.store.migrate import migrate
 from cuelag.store.withholding import withholding
 
@@ -57,6 +59,9 @@ class Site:
         from celery import Celery  # Slow to import, and commands never need it.
         from kombu.common import Broadcast, Queue
 
+        # Celery would let another program's settings override ours, and take our jobs elsewhere.
+        for name in [name for name in os.environ if name.startswith("CELERY_")]:
+            del os.environ[name]
         app = Celery(
             "cuelag", broker=self.config.broker_url or "memory://localhost/", set_as_current=False
         )

@@ -1,5 +1,6 @@
 """Connections and transactions."""
 
+import errno
 import json
 import ssl
 import zlib
@@ -25,6 +26,12 @@ OUTAGES = (DBAPIError, OSError)
 _BATCH_BYTES = 4_000_000
 _ROW_BYTES = 1000  # Writing any row takes about as long as writing this many bytes.
 _CONNECT_SECONDS = 10
+# How the system, SQLite and PostgreSQL each say that a disk is full.
+_FULL = {
+    "errno": (errno.ENOSPC, errno.EDQUOT),
+    "sqlite_errorname": ("SQLITE_FULL", "SQLITE_IOERR_SHMSIZE"),
+    "sqlstate": ("53100",),
+}
 
 
 class Database:
@@ -88,10 +95,17 @@ def take_turns(session: Session, name: str) -> None:
         session.execute(select(func.pg_advisory_xact_lock(key)))
 
 
+def is_full(error: BaseException) -> bool:
+    """Whether a write failed for want of room on a disk."""
+    cause = getattr(error, "orig", error)
+    return any(getattr(cause, name, None) in codes for name, codes in _FULL.items())
+
+
 def cause_of(error: BaseException) -> str:
     """What the database said, without the statement or its values."""
     cause = error.orig if isinstance(error, DBAPIError) and error.orig else error
-    return str(cause).partition("\n")[0]  # PostgreSQL's further lines may quote the row.
+    said = str(cause).partition("\n")[0]  # PostgreSQL's further lines may quote the row.
+    return f"the disk is full ({said}). Make room, and try again." if is_full(error) else said
 
 
 def within(session: Session) -> Writing:

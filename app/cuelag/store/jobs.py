@@ -26,8 +26,13 @@ from cuelag.store.tables import (
 
 ACTIVE = ("queued", "running")
 MAX_ATTEMPTS = 5
+RETRIES = "retries"
+"""The parameter of a retry that holds the id of the first job that failed."""
 Condition = ColumnElement[bool]
 _REPUBLISH_SECONDS = 5
+_COMMAND_LOST = (
+    "The command that ran this job was killed or suspended. If it is continued, so is the job."
+)
 
 
 def change(session: Session, *conditions: ColumnElement[bool], **values: Any) -> list[JobRow]:
@@ -71,6 +76,14 @@ def ever_queued(session: Session, kind: str, target: str) -> bool:
     return bool(session.scalar(select(JobRow.id).filter_by(kind=kind, target=target)))
 
 
+def retry_of(session: Session, old: JobRow) -> JobRow | None:
+    """A later job that is doing the same work as this one, or has done it."""
+    later = select(JobRow).filter_by(kind=old.kind, target=old.target).where(JobRow.id > old.id)
+    found = session.scalars(later.where(JobRow.state.in_([*ACTIVE, "succeeded"])))
+    first = old.parameters.get(RETRIES, old.id)
+    return next((row for row in found if row.parameters.get(RETRIES) == first), None)
+
+
 def cancel(session: Session, job_id: int) -> bool:
     """End a job, and remove what it wrote. False means that it had already ended."""
     if not change(session, JobRow.id == job_id, JobRow.state.in_(ACTIVE), **ending("cancelled")):
@@ -83,6 +96,12 @@ def cancel(session: Session, job_id: int) -> bool:
 def keep_waiting(session: Session, job_id: int, lease: float) -> None:
     """Extend the lease of a command's job that is still queued."""
     change(session, JobRow.id == job_id, lease_until=Now() + lease)
+
+
+def revive(session: Session, job_id: int, lease: float) -> bool:
+    """Queue a command's job again, if it failed only because the command fell silent."""
+    again = REQUEUED | {"error": None, "finished_at": None, "lease_until": Now() + lease}
+    return bool(change(session, JobRow.id == job_id, JobRow.error == _COMMAND_LOST, **again))
 
 
 def claim(
@@ -112,9 +131,14 @@ def claim(
 
 
 def renew(session: Session, job_id: int, token: int, lease: float, **values: Any) -> bool:
-    """Extend a lease, and set `values`. False means that the job is no longer this worker's."""
-    held = (JobRow.id == job_id, JobRow.token == token, JobRow.state == "running")
-    return bool(change(session, *held, lease_until=Now() + lease, **values))
+    """Extend a lease, and set `values`. False means that the job is no longer this worker's.
+
+    A command that was suspended, and so given up for dead, gets its job back.
+    """
+    alive = (JobRow.state == "running") | (JobRow.error == _COMMAND_LOST)
+    running = {"state": "running", "error": None, "finished_at": None, "lease_until": Now() + lease}
+    held = (JobRow.id == job_id, JobRow.token == token, alive)
+    return bool(change(session, *held, **running | values))
 
 
 def ending(state: str, error: str | None = None) -> dict[str, Any]:
@@ -137,7 +161,7 @@ def sweep(session: Session) -> tuple[list[JobRow], list[int]]:
     take_turns(session, "sweep")
     failed = []
     for condition, reason in (
-        (JobRow.foreground.is_(True), "The command that ran this job was killed."),
+        (JobRow.foreground.is_(True), _COMMAND_LOST),
         (
             JobRow.attempts >= MAX_ATTEMPTS,
             f"The job's worker died {MAX_ATTEMPTS} times. It may be running out of memory.",
@@ -145,19 +169,23 @@ def sweep(session: Session) -> tuple[list[JobRow], list[int]]:
     ):
         failed += change(session, _lapsed(), condition, **ending("failed", reason))
     for job in failed:
-        discard_staged(session, job.id)
+        # A command that wakes must start afresh if it lost its writes, or its corpus may change.
+        if discard_staged(session, job.id) or job.kind == "import":
+            change(session, JobRow.id == job.id, token=JobRow.token + 1)
         discard_checkpoints(session, job.id)
     lapsed = [*failed, *change(session, _lapsed(), **REQUEUED)]
     return lapsed, sorted(job.id for job in change(session, _unpublished(), published_at=Now()))
 
 
-def discard_staged(session: Session, job_id: int) -> None:
-    """Remove what a job wrote but did not finish."""
-    session.execute(delete(RunRow).where(RunRow.job_id == job_id))
-    session.execute(delete(LexiconRow).where(LexiconRow.job_id == job_id))
-    if session.scalar(select(exists().where(DocumentRow.job_id == job_id))):
-        session.execute(delete(DocumentRow).where(DocumentRow.job_id == job_id))
+def discard_staged(session: Session, job_id: int) -> bool:
+    """Remove what a job wrote but did not finish. Returns whether there was any."""
+    removed = {
+        table: session.connection().execute(delete(table).filter_by(job_id=job_id)).rowcount
+        for table in (RunRow, LexiconRow, DocumentRow)
+    }
+    if removed[DocumentRow]:
         discard_unused_texts(session)
+    return any(removed.values())
 
 
 def discard_checkpoints(session: Session, job_id: int | None = None) -> None:

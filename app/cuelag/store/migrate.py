@@ -1,8 +1,10 @@
 """Bringing a database up to date when a process starts."""
 
+import logging
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 from sqlalchemy import Connection, inspect
 
@@ -11,6 +13,8 @@ from cuelag.resources import resource
 from cuelag.store.database import Database
 
 _LOCK = 0x6375656C6167
+
+log = logging.getLogger(__name__)
 
 
 def revisions() -> list[str]:
@@ -39,19 +43,33 @@ def migrate(database: Database, target: str | None = None) -> str:
     target = target or revisions()[-1]
     with database.engine.connect() as connection:
         found = current_revision(connection)
+        if not database.is_sqlite:
+            _check_encoding(connection, is_new=not found)
         if found == target:
             return target
         if found:
             check_known(found, "database")
             driver = connection.connection.driver_connection
             if isinstance(driver, sqlite3.Connection):
-                with closing(
-                    sqlite3.connect(f"{database.engine.url.database}.{found}.bak")
-                ) as copy:
+                file = Path(database.engine.url.database or "")
+                (kept := Path(f"{file}.{found}.bak")).touch(file.stat().st_mode)
+                with closing(sqlite3.connect(kept)) as copy:
                     driver.backup(copy)
     with changing_tables(database) as connection:
         upgrade(connection, target)
     return target
+
+
+def _check_encoding(connection: Connection, is_new: bool) -> None:
+    """Refuse a database that could not hold every text. One that is in use must still open."""
+    if (encoding := connection.exec_driver_sql("SHOW server_encoding").scalar()) != "UTF8":
+        advice = (
+            f"The PostgreSQL database has the encoding {encoding}, and cuelag needs UTF8. Make "
+            "another with `createdb --encoding UTF8 --locale C --template template0 NAME`"
+        )
+        if is_new:
+            raise CuelagError(f"{advice}.")
+        log.warning("%s, and move there with `cuelag backup` and `cuelag restore`.", advice)
 
 
 @contextmanager

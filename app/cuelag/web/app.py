@@ -1,5 +1,6 @@
 """The FastAPI application."""
 
+import mimetypes
 from importlib.metadata import version
 from importlib.resources import files
 
@@ -15,11 +16,15 @@ from cuelag.web import api, pages, problems
 from cuelag.web.access.guard import Guard
 
 PLOTLY_JS = str(files("plotly") / "package_data" / "plotly.min.js")
+# Python takes types from the system, and a Windows registry may call any of these plain text.
+_STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def create_app(site: Site, public: bool = False) -> FastAPI:
     """The pages and the API of one site. A `public` one always asks for a login."""
     config = site.config
+    for suffix, kind in _STATIC_TYPES.items():
+        mimetypes.add_type(kind, suffix)
     app = FastAPI(
         title="cuelag",
         version=version("cuelag"),

@@ -15,7 +15,7 @@ from starlette.exceptions import HTTPException
 from cuelag.errors import ConflictError, CuelagError, LimitError, NotFoundError, describe
 from cuelag.services.accounts.accounts import WrongPasswordError
 from cuelag.services.accounts.throttle import ThrottledError
-from cuelag.services.site import cause_of
+from cuelag.services.site import cause_of, is_full
 from cuelag.web.access.audience import audience_of
 from cuelag.web.rendering import go_to, render
 
@@ -74,6 +74,9 @@ def _explain(request: Request, error: Exception) -> tuple[int, str]:
             return 422, _UNSTORABLE.format("a number that is too large")
         case DBAPIError() if _is_about_data(error):
             return 422, _UNSTORABLE.format("a NUL character, or a value that is too large")
+        case DBAPIError() | OSError() if is_full(error):
+            log.error("A request failed: %s", cause_of(error))
+            return 507, "The server's disk is full, so nothing was saved."
         case DBAPIError():
             log.warning("The database failed a request: %s", cause_of(error))
             return 503, "The database cannot be reached just now. Try again shortly."
@@ -91,14 +94,20 @@ def respond(request: Request, error: Exception) -> Response:
     path, headers = request.scope["path"], getattr(error, "headers", None)
     if isinstance(error, ThrottledError):
         headers = {"Retry-After": str(error.seconds)}
-    if path.startswith(("/api/", "/healthz", "/readyz", "/openapi.json")):
+    # Only a browser that follows a link, such as a download's, asks for XHTML.
+    followed = "application/xhtml+xml" in request.headers.get("accept", "")
+    if path.startswith(("/healthz", "/readyz", "/openapi.json")) or (
+        path.startswith("/api/") and not followed
+    ):
         return problem(status, detail, headers)
     if status == 401 or (
         status == 403 and request.method == "GET" and audience_of(request).only_run
     ):
         query = request.scope["query_string"].decode("latin-1")
         here = quote(path) + (f"?{query}" if query else "")
-        return go_to("login", next=here if request.method == "GET" and here != "/" else None)
+        is_page = request.method == "GET" and not path.startswith("/api/")
+        wanted = here if is_page else _referrer(request)
+        return go_to("login", next=wanted if wanted != "/" else None)
     detail = detail.encode(errors="replace").decode()
     title = _TITLES.get(status) or HTTPStatus(status).phrase
     return render(
@@ -107,9 +116,9 @@ def respond(request: Request, error: Exception) -> Response:
 
 
 def _referrer(request: Request) -> str:
-    """The page of this site that a request came from, or ""."""
-    address = request.headers.get("referer", "")
-    return address if address.startswith(str(request.base_url)) else ""
+    """The path and query of the page of this site that a request came from, or ""."""
+    address, site = request.headers.get("referer", ""), str(request.base_url)
+    return "/" + address.removeprefix(site).lstrip("/\\") if address.startswith(site) else ""
 
 
 def install(app: FastAPI) -> None:

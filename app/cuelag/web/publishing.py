@@ -45,16 +45,22 @@ def publish(
     with TemporaryDirectory() as scratch:
         built = Path(scratch)
         crawler.write(built, progress, run.document_count + run.group_count)
-        shutil.copytree(resource("static"), built / "static")
+        _copy_contents(resource("static"), built / "static")
         shutil.copyfile(PLOTLY_JS, built / "static" / "plotly.min.js")
         (built / ".nojekyll").touch()
         (built / _MARKER).write_text("\n".join(sorted(path.name for path in built.iterdir())))
         # Pages of the earlier site may hold texts that this one withholds.
         for path in earlier:
             shutil.rmtree(path) if path.is_dir() else path.unlink()
-        shutil.copytree(built, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
-    folder.chmod(0o755)
+        _copy_contents(built, folder)
     return len(crawler.files)
+
+
+def _copy_contents(source: Path, folder: Path) -> None:
+    """Copy files but no permissions: a folder keeps its own, and what is new gets the umask's."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for path in source.iterdir():
+        (_copy_contents if path.is_dir() else shutil.copyfile)(path, folder / path.name)
 
 
 def _earlier_files(folder: Path) -> list[Path]:

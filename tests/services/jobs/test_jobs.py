@@ -8,14 +8,15 @@ from cuelag import Document
 from cuelag.errors import ConflictError, InputError
 from cuelag.services.corpora import corpora, editing
 from cuelag.services.jobs import jobs
-from cuelag.services.jobs.execution import execute, hand_back
+from cuelag.services.jobs.execution import execute, execute_in_turn, hand_back
 from cuelag.services.jobs.lease import Lease, LeaseLostError
 from cuelag.services.lexicons import lexicons
 from cuelag.services.runs import runs
+from cuelag.services.site import Site
 from cuelag.store import jobs as rows
 from cuelag.store import runs as stored_runs
 from cuelag.store.tables import Base, JobRow, RunRow
-from support import steps
+from support import steps, team
 
 
 def claim_and_die(site, job):
@@ -123,3 +124,53 @@ def test_everything_can_be_deleted_but_not_under_a_run(stocked):
         assert [
             t.name for t in Base.metadata.sorted_tables if session.execute(select(t)).first()
         ] == []
+
+
+def give_up_for_dead(site):
+    with site.database.writing() as session:
+        session.execute(update(JobRow).values(lease_until=0))
+        return [row.state for row in rows.sweep(session)[0]]
+
+
+def test_a_suspended_run_carries_on_where_it_was(stocked):
+    command, states = Site(stocked.config, foreground=True), []
+    job = steps.start_run(command)
+
+    def suspend_once(_, stage):
+        if stage.startswith("Sampling") and not states:
+            states.extend(give_up_for_dead(stocked))
+
+    assert execute_in_turn(command, job.id, suspend_once).state == "succeeded"
+    assert (states, run_rows(stocked), team.job_row(stocked, job).attempts) == (["failed"], 1, 1)
+
+
+@pytest.mark.parametrize("kind", ["import", "infer"])
+def test_a_suspended_command_that_lost_its_writes_starts_again(stocked, kind, monkeypatch):
+    command, states, finishing = Site(stocked.config, foreground=True), [], Lease.finishing
+
+    def suspend_once(lease, outcome):
+        states.extend(() if states else give_up_for_dead(stocked))
+        return finishing(lease, outcome)
+
+    monkeypatch.setattr(Lease, "finishing", suspend_once)
+    if kind == "import":
+        job = steps.start_import(command, "talks", {"more.txt": "Tax relief."})
+    else:
+        job = steps.start_run(command)
+    assert execute_in_turn(command, job.id, lambda *_: None).state == "succeeded"
+    assert (states, team.job_row(stocked, job).attempts) == (["failed"], 2)
+    stored = corpora.get_corpus(stocked, "talks").document_count, len(runs.list_runs(stocked).items)
+    assert stored == {"import": (19, 0), "infer": (18, 1)}[kind]
+
+
+def test_retry_pressed_twice_starts_one_job(stocked):
+    old = jobs.cancel_job(stocked, steps.start_run(stocked).id)
+    second = jobs.retry_job(stocked, old.id)
+    assert jobs.retry_job(stocked, old.id).id == second.id
+    jobs.cancel_job(stocked, second.id)
+    by_the_form = steps.start_run(stocked)
+    with pytest.raises(ConflictError, match=f"Job {by_the_form.id} is already making"):
+        jobs.retry_job(stocked, old.id)
+    jobs.cancel_job(stocked, by_the_form.id)
+    third = steps.finish(stocked, jobs.retry_job(stocked, second.id))
+    assert (third.state, jobs.retry_job(stocked, old.id).id) == ("succeeded", third.id)

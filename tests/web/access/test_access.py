@@ -141,7 +141,9 @@ def test_one_browser_can_hold_several_links(app, site):
 def test_an_editor_makes_and_closes_a_link(app, site):
     editor = visitor(app, credentials.issue_token(site, "editor", "").token)
     assert "Make a link" in editor.get("/runs/other").text
-    page = editor.post("/runs/other/shares", data={"label": "<b>desk</b>"}).text
+    page = editor.post(
+        "/runs/other/shares", data={"label": "<b>desk</b>"}, follow_redirects=True
+    ).text
     assert "&lt;b&gt;desk" in page
     holder = visitor(app, link=re.search(r"http://team.test/shared/([\w-]+)", page)[1])
     assert holder.get("/api/v1/runs/other").status_code == 200

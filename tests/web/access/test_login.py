@@ -124,7 +124,7 @@ def test_a_token_works_until_it_is_revoked_and_is_not_stored(app, site):
 @only_sqlite
 def test_a_new_password_ends_every_login_and_token(app):
     log_in(client := browser(app))
-    page = client.post("/account/tokens", data={"password": PASSWORD}).text
+    page = client.post("/account/tokens", data={"password": PASSWORD}, follow_redirects=True).text
     token = {"Authorization": "Bearer " + re.search(r'value="(cuelag_[\w-]+)"', page)[1]}
     assert status(browser(app), headers=token) == 200
     typed = {"password": PASSWORD, "new_password": "another password", "again": "another password"}

@@ -22,7 +22,7 @@ class Checkpoints:
         self._lease, self._config = lease, lease.site.config
         with lease.writing() as session:
             self.stored, self.inputs = bundles.resume(session, lease.id, release())
-        # A command's job is never attempted again, so it has no use for checkpoints.
+        # A command's job ends with the command, so it has no use for checkpoints.
         self._room = 0 if lease.site.foreground else self._config.max_checkpoint_bytes
         self._room -= sum(self.stored.values())
         self._unsaved: list[tuple[str, list[Outcome]]] = []

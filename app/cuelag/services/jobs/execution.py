@@ -14,7 +14,7 @@ from cuelag.services.lexicons.learning import compare_job, learn_job
 from cuelag.services.runs.sampling import infer_job
 from cuelag.services.site import Site
 from cuelag.store import IntegrityError, jobs
-from cuelag.store.database import OUTAGES, cause_of
+from cuelag.store.database import OUTAGES, cause_of, is_full
 
 HANDLERS: dict[str, Callable[[Lease], None]] = {
     "import": import_job,
@@ -55,8 +55,12 @@ def carry_out(lease: Lease) -> None:
         log.info("job=%s stopped: it was cancelled or handed on", lease.id)
     except BaseException as error:
         # If even this cannot be written, the lease lapses and the sweeper takes over.
-        with suppress(LeaseLostError, *OUTAGES):
-            lease.abandon(**_state_after(lease, error))
+        try:
+            with suppress(LeaseLostError):
+                lease.abandon(**_state_after(lease, error))
+        except OUTAGES:
+            if lease.foreground:  # The job's row cannot tell the command what went wrong.
+                raise error from None
         if not isinstance(error, Exception):
             raise
     finally:
@@ -74,14 +78,23 @@ def execute(site: Site, job_id: int, watcher: Progress = silent) -> bool:
 
 
 def execute_in_turn(site: Site, job_id: int, watcher: Progress) -> Job:
-    """Execute a command's job, after any other that is at work on the same target."""
-    sweep(site)
-    while not execute(site, job_id, watcher) and get_job(site, job_id).state == "queued":
-        watcher(0, "Waiting for another job")
-        with site.database.writing() as session:
-            jobs.keep_waiting(session, job_id, site.config.lease_seconds)
-        time.sleep(min(0.5, site.config.lease_seconds / 5))
+    """Execute a command's job, after any other that is at work on the same target.
+
+    A sweeper cannot tell a suspended command from a killed one. If it took the job's writes
+    away, this starts the job again.
+    """
+    lease_seconds = site.config.lease_seconds
+    while True:
         sweep(site)
+        executed = execute(site, job_id, watcher)
+        with site.database.writing() as session:
+            jobs.revive(session, job_id, lease_seconds)
+            jobs.keep_waiting(session, job_id, lease_seconds)
+        if get_job(site, job_id).state != "queued":
+            break
+        if not executed:
+            watcher(0, "Waiting for another job")
+            time.sleep(min(0.5, lease_seconds / 5))
     tidy(site)
     return get_job(site, job_id)
 
@@ -99,7 +112,10 @@ def _state_after(lease: Lease, error: BaseException) -> dict[str, object]:
     if isinstance(error, CuelagError):
         log.info("job=%s failed: %s", lease.id, error)
         return jobs.ending("failed", str(error))
-    log.error("job=%s failed", lease.id, exc_info=error)
+    if is_full(error):
+        log.info("job=%s failed: %s", lease.id, cause_of(error))
+    else:
+        log.error("job=%s failed", lease.id, exc_info=error)
     if isinstance(error, IntegrityError):
         return jobs.ending("failed", "Its name was taken, or its input deleted, while the job ran.")
     if isinstance(error, OUTAGES):

@@ -95,11 +95,27 @@ def cancel_job(site: Site, job_id: int) -> Job:
 
 
 def retry_job(site: Site, job_id: int) -> Job:
-    """Start a failed or cancelled job again, as a new one."""
+    """Start a failed or cancelled job again, as a new one. Asking twice gives the same new job."""
     old = get_job(site, job_id)
     if old.state not in ("failed", "cancelled"):
         raise ConflictError(f"Job {job_id} has neither failed nor been cancelled.")
-    return submit(site, old.kind, old.target, lambda session: job_row(session, job_id).parameters)
+
+    def prepare(session: Session) -> dict[str, Any]:
+        row = job_row(session, job_id)
+        if retry := jobs.retry_of(session, row):
+            raise _AlreadyRetriedError(retry.id)
+        if row.kind != "import" and (other := jobs.making(session, row.kind, row.target)):
+            raise ConflictError(f"Job {other} is already making {row.target!r}.")
+        return {jobs.RETRIES: row.id, **row.parameters}
+
+    try:
+        return submit(site, old.kind, old.target, prepare)
+    except _AlreadyRetriedError as found:
+        return get_job(site, *found.args)
+
+
+class _AlreadyRetriedError(Exception):
+    """Carries the id of the retry."""
 
 
 def delete_job(site: Site, job_id: int) -> None:

@@ -1,5 +1,6 @@
 """The middleware that every request passes before its body is read."""
 
+from anyio import move_on_after, to_thread
 from fastapi import FastAPI
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
@@ -27,8 +28,9 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
 }
-# These hold nothing of a study, and must answer while the database is down.
+# These hold nothing of a study, and must answer while the database is down or frozen.
 _WITHOUT_LOGIN = ("/healthz", "/readyz", "/static/")
+_PATIENCE_SECONDS = 2
 
 
 class Guard:
@@ -72,8 +74,9 @@ class Guard:
         origins.check_origin(request := Request(scope))
         if not self._login:
             try:
-                if await run_in_threadpool(has_accounts, self._site):
-                    self._login = True
+                with move_on_after(_PATIENCE_SECONDS if needs_no_login else None):
+                    if await to_thread.run_sync(has_accounts, self._site, abandon_on_cancel=True):
+                        self._login = True
             except OUTAGES:
                 if not needs_no_login:
                     raise

@@ -7,7 +7,6 @@ from fastapi.responses import RedirectResponse
 
 from cuelag.errors import InputError
 from cuelag.services.accounts import accounts, credentials
-from cuelag.services.accounts.credentials import NewToken
 from cuelag.services.site import Site
 from cuelag.web.access import cookies
 from cuelag.web.access.audience import audience_of, user_of
@@ -58,7 +57,7 @@ def log_out(request: Request, site: TheSite) -> Response:
 
 
 def _account_page(
-    request: Request, site: Site, status: int = 200, error: str = "", made: NewToken | None = None
+    request: Request, site: Site, status: int = 200, error: str = "", made: str = ""
 ) -> Response:
     tokens = credentials.list_tokens(site, user_of(request))
     values = {"tokens": tokens, "made": made, "shortest": accounts.MIN_PASSWORD}
@@ -67,7 +66,7 @@ def _account_page(
 
 @router.get("/account")
 def show_account(request: Request, site: TheSite) -> Response:
-    return _account_page(request, site)
+    return cookies.shown_once(request, lambda new: _account_page(request, site, made=new))
 
 
 @router.post("/account/password")
@@ -87,7 +86,7 @@ def request_token(request: Request, site: TheSite, form: Submitted) -> Response:
     def submit() -> Response:
         typed = typed_text(form, "label"), typed_text(form, "password")
         made = credentials.request_token(site, user_of(request), *typed, address_of(request))
-        return _account_page(request, site, 201, made=made)
+        return cookies.hand_over(request, go_to("account"), made.token)
 
     return attempt(submit, lambda *why: _account_page(request, site, *why))
 

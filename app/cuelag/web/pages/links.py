@@ -25,7 +25,7 @@ def _links_page(
 
 @router.get("/runs/{name}/shares")
 def list_shares(request: Request, site: TheSite, name: str) -> Response:
-    return _links_page(request, site, name)
+    return cookies.shown_once(request, lambda new: _links_page(request, site, name, secret=new))
 
 
 @router.post("/runs/{name}/shares")
@@ -34,7 +34,7 @@ def share_run(request: Request, site: TheSite, name: str, form: Submitted) -> Re
         full_texts = typed_text(form, "full_texts") == "true"
         wanted = ShareRequest(label=typed_text(form, "label"), full_texts=full_texts)
         _, secret = links.create_link(site, name, wanted, audience_of(request).user)
-        return _links_page(request, site, name, 201, secret=secret)
+        return cookies.hand_over(request, go_to("runs", name, "shares"), secret)
 
     return attempt(submit, lambda *why: _links_page(request, site, name, *why))
 
