@@ -1,9 +1,11 @@
 import io
 import zipfile
 from dataclasses import replace
+from datetime import UTC, datetime
 
 import numpy as np
 import pytest
+from fastapi.testclient import TestClient
 
 from cuelag.archive import read_archive, write_archive
 from cuelag.archive.reproduce import reproduce
@@ -12,8 +14,9 @@ from cuelag.readers import Source
 from cuelag.services.config import Config
 from cuelag.services.corpora import corpora
 from cuelag.services.lexicons import lexicons
-from cuelag.services.runs import archives, runs, speeches
+from cuelag.services.runs import archives, questions, runs, speeches
 from cuelag.services.site import Site
+from cuelag.web.app import create_app
 from support import steps, texts
 
 
@@ -76,7 +79,11 @@ def test_it_moves_to_another_server(origin, site, with_texts):
     source = Source.of("a.zip", packed(origin, texts=with_texts))
     archives.import_archive(site, source)
     assert runs.proportions(site, "first") == runs.proportions(origin, "first")
-    assert lexicons.load_lexicon(site, "first") == lexicons.load_lexicon(origin, "words")
+    lexicon = lexicons.load_lexicon(origin, "words")
+    if not with_texts:
+        unnamed = replace(lexicon.learned_with, mask_names=("(withheld)",))
+        lexicon = replace(lexicon, learned_with=unnamed)
+    assert lexicons.load_lexicon(site, "first") == lexicon
     (_, path, copy), (_, same_path, original) = (
         speeches.get_speech(s, "first", 7) for s in (site, origin)
     )
@@ -89,6 +96,40 @@ def test_it_moves_to_another_server(origin, site, with_texts):
     if not with_texts:
         with pytest.raises(InputError, match="did not hold its texts"):
             packed(site, texts=True)
+
+
+def test_a_paper_run_by_id_still_reproduces_after_a_round_trip(origin, site):
+    steps.import_documents(origin, "few", texts.campaign(speeches=1))
+    settings = {"emissions": "paper", "max_sweeps": 400, "chains": 1}
+    steps.make_run(origin, "by id", corpus="few", by=("id",), **settings)
+    archives.import_archive(site, Source.of("a.zip", packed(origin, "by id")))
+    again = opened(packed(site, "by id"))
+    assert (again.speakers, reproduce(again).verdict) == ([0, 1, 1], "exact")
+
+
+def test_an_imported_run_keeps_its_own_time_or_claims_none(origin, site):
+    questions.register_hypotheses(site, "later")
+    archive = opened(packed(origin))
+    times = {"dated": archive.made_at, "undated": None, "future": datetime(2999, 1, 1, tzinfo=UTC)}
+    for name, made_at in times.items():
+        content = b"".join(write_archive(replace(archive, made_at=made_at)))
+        archives.import_archive(site, Source.of("a.zip", content), name)
+    assert opened(packed(site, "dated")).made_at == runs.get_run(origin, "first").made_at
+    verdicts = [questions.verdicts(site, "later", name) for name in times]
+    assert [found.preregistered for found in verdicts] == [False, None, None]
+    page = TestClient(create_app(site), "http://localhost").get("/hypotheses/later").text
+    assert (page.count("at an unknown time"), page.count("after registration")) == (2, 0)
+
+
+def test_a_run_without_its_texts_offers_none_and_a_browser_is_told_so_on_a_page(origin, site):
+    archives.import_archive(site, Source.of("a.zip", packed(origin)))
+    offered, client = "archive?texts=true", TestClient(create_app(site), "http://localhost")
+    assert offered in TestClient(create_app(origin), "http://localhost").get("/runs/first").text
+    assert offered not in client.get("/runs/first").text
+    for accepted, kind in {"text/html,application/xhtml+xml": "html", "*/*": "json"}.items():
+        answer = client.get(f"/api/v1/runs/first/{offered}", headers={"Accept": accepted})
+        assert kind in answer.headers["content-type"]
+        assert (answer.status_code, "did not hold its texts" in answer.text) == (422, True)
 
 
 def rewritten(content, name, change):

@@ -27,7 +27,7 @@ def test_a_typed_filter_limits_an_edit_which_is_confirmed_and_can_be_undone(page
     before = column("epoch")
     page.goto(f"/corpora/{name}")
     page.get_by_label("Is", exact=True).fill("Blue")
-    press(page, "Edit the matching documents")
+    press(page, "Edit all that match")
     page.get_by_role("combobox", name="Column").fill("epoch")
     page.get_by_label("New value").fill("late")
     press(page, "See what would change")

@@ -5,10 +5,11 @@ import gzip
 import io
 import json
 import os
+import sqlite3
 import subprocess
 import sys
 import zipfile
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import httpx
@@ -208,6 +209,23 @@ def test_an_archive_keeps_its_figures_exports_and_pages(unarchived, run, withhel
     assert_same_exports(unarchived, run, archived(ANSWERS["exports"]), withheld)
     assert_pages_show_the_run(unarchived, run)
     assert ("Ça ira" in get(unarchived, f"/runs/{run}/speeches/0").text) == (not withheld)
+
+
+def test_no_time_is_claimed_for_a_run_that_came_from_a_released_archive(unarchived, tmp_path):
+    assert get(unarchived, "/api/v1/runs/anchored").json()["made_at"] is None
+    (file := tmp_path / "cuelag.sqlite").write_bytes(
+        gzip.decompress((FILES / "cuelag.sqlite.gz").read_bytes())
+    )
+    with closing(sqlite3.connect(file)) as released:  # As that release's `unarchive` leaves a run.
+        released.executescript("""
+            PRAGMA foreign_keys = ON;
+            UPDATE corpora SET name = 'paper' WHERE name = 'talks';
+            UPDATE lexicons SET name = 'paper'
+            WHERE id = (SELECT lexicon_id FROM runs WHERE name = 'paper');
+            DELETE FROM jobs;""")
+    listed = json.loads(command({"CUELAG_HOME": str(tmp_path)}, "list", "runs", "--json"))["items"]
+    known = {run["name"]: run["made_at"] == run["created_at"] for run in listed}
+    assert known == {"anchored": True, "paper": False}
 
 
 def test_an_exported_lexicon_is_imported_whole(unarchived):

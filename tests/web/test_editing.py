@@ -10,6 +10,7 @@ from cuelag.errors import InputError
 from cuelag.lexicon.editing import Edit, apply_edit
 from cuelag.lexicon.leanings import Leanings
 from cuelag.lexicon.model import Cue, Lexicon
+from cuelag.services.runs import questions, runs
 from support import steps, texts
 
 WORDS = "/api/v1/lexicons/words"
@@ -97,3 +98,17 @@ def test_what_a_run_uses_offers_no_deletion_but_names_the_run(client, stocked, p
     assert 'delete the runs that use it: <a href="/runs/first">' in shown
     refused = client.post(f"{page}/delete", headers={"Referer": f"http://localhost:8000{page}"})
     assert f'<a href="{page}">Go back</a>' in refused.text
+
+
+def test_groups_that_differ_only_in_case_can_each_be_chosen_and_are_pointed_out(client, stocked):
+    client.patch(
+        "/api/v1/corpora/talks/documents",
+        json={"values": {"speaker": "RED"}, "where": ["epoch=general"]},
+    )
+    steps.make_run(stocked, by=("speaker",))
+    keys = runs.group_keys(stocked, "first").items
+    for typed, found in {"Red": "Red", "RED": "RED", "blue": "Blue"}.items():
+        assert keys[questions.find_group(stocked, "first", {"speaker": (typed,)})] == {
+            "speaker": found
+        }
+    assert '<a href="/corpora/talks/columns">Merge them</a>' in client.get("/runs/first").text

@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
+
+from pydantic import AwareDatetime
 
 from cuelag.documents import Document
 from cuelag.lexicon.model import Lexicon
@@ -19,7 +22,8 @@ class Archive:
     """A run, its lexicon and its documents.
 
     Without `has_texts`, a document's text is dots but for its cues, and its metadata are the
-    grouping columns. `speakers` is as in `inference.Study`.
+    grouping columns. `speakers` is as in `inference.Study`. Format 1 did not say when the run was
+    made.
     """
 
     name: str
@@ -29,6 +33,7 @@ class Archive:
     documents: Sequence[Document]
     speakers: Sequence[int]
     has_texts: bool
+    made_at: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,7 @@ class Manifest:
     versions: dict[str, str]
     notes: tuple[str, ...]
     checksums: dict[str, str]
+    made_at: AwareDatetime | None = None
 
 
 @dataclass(frozen=True)

@@ -142,7 +142,14 @@ def _contents(packed: zipfile.ZipFile, manifest: Manifest, limits: Limits) -> Ar
     )
     speakers = [line.speaker for line in group_lines]
     return Archive(
-        manifest.name, run, lexicon, manifest.provenance, documents, speakers, manifest.has_texts
+        manifest.name,
+        run,
+        lexicon,
+        manifest.provenance,
+        documents,
+        speakers,
+        manifest.has_texts,
+        manifest.made_at,
     )
 
 

@@ -30,8 +30,10 @@ from cuelag.results import SEQUENCE_ARRAYS, DocumentResult
 
 def write_archive(archive: Archive, texts: bool = False) -> Iterator[bytes]:
     """The zip file. Only with `texts` does it hold them, and the columns that do not group."""
-    run, documents = (FULL if texts else WITHHELD).archived(archive.run, archive.documents)
-    archive, checksums = replace(archive, run=run, documents=documents), {}
+    disclosure, checksums = FULL if texts else WITHHELD, {}
+    run, documents = disclosure.archived(archive.run, archive.documents)
+    lexicon = disclosure.lexicon(archive.lexicon)
+    archive = replace(archive, run=run, lexicon=lexicon, documents=documents)
 
     def summed(name: str, content: Iterable[bytes]) -> Iterator[bytes]:
         digest = hashlib.sha256()
@@ -50,7 +52,7 @@ def write_archive(archive: Archive, texts: bool = False) -> Iterator[bytes]:
             dict(run.versions),
             run.notes,
         )
-        manifest = to_json(Manifest(FORMAT, *about, checksums), indent=2)
+        manifest = to_json(Manifest(FORMAT, *about, checksums, archive.made_at), indent=2)
         yield "manifest.json", [manifest]
         yield (
             "manifest.sha256",

@@ -49,12 +49,19 @@ def declare(commands: Commands) -> None:
 
 def infer(given: Given) -> None:
     """Apply a lexicon to a corpus, and print the shares."""
+    from cuelag.services.corpora import columns
     from cuelag.services.requests import RunRequest, parse
     from cuelag.services.runs import runs
 
     names = {"name": given.run, "corpus": given.corpus, "lexicon": given.lexicon}
     site, request = open_site(), parse(RunRequest, given_settings(given, RunSettings) | names)
-    carry_out(site, runs.start_run(site, request))
+    job = runs.start_run(site, request)
+    for found in [s for s in columns.list_spellings(site, given.corpus) if s.column in request.by][
+        :5
+    ]:
+        spellings = " and ".join(map(repr, found.documents))
+        warn(f"{spellings} make separate groups. `cuelag merge` would join them.")
+    carry_out(site, job)
     proportions(given)
 
 
@@ -200,7 +207,9 @@ def judge(given: Given) -> None:
     )
     show(given.json, found, ["id", "strength", "verdict", "difference", "statement"], rows)
     warn(", ".join(f"{count} {verdict}" for verdict, count in found.totals.items()) + ".")
-    if not found.preregistered:
+    if found.preregistered is None:
+        warn("The run's archive does not say when it was made, so it may be older than these.")
+    elif not found.preregistered:
         warn("These hypotheses were registered after the run was made.")
     _warn_unless(found.converged)
 

@@ -8,17 +8,32 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
+
+from cuelag.arrays import Flags
 from cuelag.documents import Document
+from cuelag.errors import InputError
 from cuelag.exports.excerpts import CONTEXT, Excerpt, Span
-from cuelag.results import DocumentResult, Run
+from cuelag.lexicon.model import Cue, Lexicon
+from cuelag.results import CueSequence, DocumentResult, Run
 from cuelag.settings import RunSettings
 
+UNNAMED = -1
+"""Stands in a cue sequence for a cue whose words are withheld."""
+
 _MOST_QUOTED = 0.1
+# Cues in their order can spell out a speech. Pages name at most a third of its words, and no
+# stretch may get more than `_NAMED_AHEAD` words ahead of that rate.
+_MOST_NAMED, _NAMED_AHEAD = 1 / 3, 10
+# An archive needs every cue, so it is refused if they are more than this part of all the words,
+# which is near the part that is not stop words, or of one document that is more than a slogan.
+_MOST_ARCHIVED, _MOST_ARCHIVED_OF_ONE, _SLOGAN_WORDS = 0.4, 2 / 3, 50
+_HIDDEN_NAME = "(withheld)"
 _ALIAS = re.compile(r"Speech ([0-9]{1,9})")
 
 
 class Disclosure:
-    """The grouping columns, the cues, and short contexts around a few of them."""
+    """The grouping columns, too few cues to read a text by, and short contexts around some."""
 
     shows_documents = False
     """Whether texts and metadata may be read, or sorted by."""
@@ -35,14 +50,38 @@ class Disclosure:
         """A document's id and metadata. An id is often a title, so an alias takes its place."""
         return f"Speech {position + 1}", {}
 
-    def resolve(self, key: str | int) -> str | int:
-        """The position that an alias stands for. Any other id or position is left as it is."""
-        alias = _ALIAS.fullmatch(str(key))
-        return int(alias[1]) - 1 if alias else key
+    def group_key(self, key: Mapping[str, str], position: int) -> dict[str, str]:
+        """The key of the group that holds the document at `position`. It may have that one's id."""
+        return {**key, "id": self.label(position, key["id"], {})[0]} if "id" in key else dict(key)
 
-    def result(self, position: int, result: DocumentResult) -> DocumentResult:
-        """A document's cues and lags, with their states."""
-        return replace(result, id=self.label(position, result.id, {})[0])
+    def resolve(self, key: str | int) -> str | int | None:
+        """The position that an alias stands for. A real id finds nothing, lest it be guessed."""
+        if isinstance(key, int):
+            return key
+        alias = _ALIAS.fullmatch(key)
+        return int(alias[1]) - 1 if alias else None
+
+    def result(
+        self, position: int, result: DocumentResult, cues: Mapping[int, Cue]
+    ) -> DocumentResult:
+        """A document's cues and lags, with their states. `cues` has those that occur in it.
+
+        A cue past the bound keeps its place and its state. Its length and its exact probabilities
+        would tell which it is.
+        """
+        found = result.cues
+        named = _within_bound(found, [cues[cue].term.count("_") + 1 for cue in found.cue.tolist()])
+        end = np.maximum.accumulate(np.where(named, found.end, 0))
+        shown = replace(
+            found,
+            cue=np.where(named, found.cue, UNNAMED),
+            start=np.where(named, found.start, end),
+            end=np.where(named, found.end, end),
+            echo=np.where(named, found.echo, 0),
+        )
+        chances = np.where(named[:, None], result.probabilities, result.probabilities.round(2))
+        id = self.label(position, result.id, {})[0]
+        return replace(result, id=id, cues=shown, probabilities=chances)
 
     def cues_to_quote(self, spans: Sequence[Span]) -> Sequence[Span]:
         """Those of a passage's cues that its excerpt covers."""
@@ -52,10 +91,17 @@ class Disclosure:
         """Whether to show an excerpt that brings a document's quoted words to `words_quoted`."""
         return not excerpt.left_out and words_quoted <= _MOST_QUOTED * word_count
 
+    def lexicon(self, lexicon: Lexicon) -> Lexicon:
+        """A lexicon for an archive. The names that it masked are its references' authors."""
+        if not (settings := lexicon.learned_with) or not settings.mask_names:
+            return lexicon
+        return replace(lexicon, learned_with=replace(settings, mask_names=(_HIDDEN_NAME,)))
+
     def archived(self, run: Run, documents: Sequence[Document]) -> tuple[Run, Sequence[Document]]:
         """A run and its documents for an archive, which needs the ids and the grouping columns."""
+        _refuse_whole_texts(run.documents)
         public = {value for group in run.groups for value in group.key.values()}
-        names = [name if name in public else "(withheld)" for name in run.settings.mask_names or ()]
+        names = [name if name in public else _HIDDEN_NAME for name in run.settings.mask_names or ()]
         settings = replace(run.settings, mask_names=tuple(dict.fromkeys(names)))
         grouped = [
             replace(d, metadata={k: v for k, v in d.metadata.items() if k in settings.by})
@@ -78,10 +124,12 @@ class FullDisclosure(Disclosure):
     ) -> tuple[str, dict[str, str]]:
         return id, dict(metadata)
 
-    def resolve(self, key: str | int) -> str | int:
+    def resolve(self, key: str | int) -> str | int | None:
         return key
 
-    def result(self, position: int, result: DocumentResult) -> DocumentResult:
+    def result(
+        self, position: int, result: DocumentResult, cues: Mapping[int, Cue]
+    ) -> DocumentResult:
         return result
 
     def cues_to_quote(self, spans: Sequence[Span]) -> Sequence[Span]:
@@ -90,8 +138,40 @@ class FullDisclosure(Disclosure):
     def may_quote(self, excerpt: Excerpt, words_quoted: int, word_count: int) -> bool:
         return True
 
+    def lexicon(self, lexicon: Lexicon) -> Lexicon:
+        return lexicon
+
     def archived(self, run: Run, documents: Sequence[Document]) -> tuple[Run, Sequence[Document]]:
         return run, documents
 
 
 WITHHELD, FULL = Disclosure(), FullDisclosure()
+
+
+def _within_bound(cues: CueSequence, lengths: Sequence[int]) -> Flags:
+    """Shape (cues,): which may be named. `lengths` has the number of words in each."""
+    in_all, in_stretch = _MOST_NAMED * cues.word_count, _NAMED_AHEAD / 2
+    named = np.zeros(len(lengths), np.bool_)
+    for at, (lag, words) in enumerate(zip(cues.lag.tolist(), lengths, strict=True)):
+        in_stretch = min(in_stretch + _MOST_NAMED * (lag + words), _NAMED_AHEAD)
+        if words <= min(in_stretch, in_all):
+            named[at], in_stretch, in_all = True, in_stretch - words, in_all - words
+    return named
+
+
+def _refuse_whole_texts(documents: Sequence[DocumentResult]) -> None:
+    words = np.array([d.cues.word_count for d in documents])
+    in_cues = words - [d.cues.lag.sum() + d.cues.final_lag for d in documents]
+    legible = (words >= _SLOGAN_WORDS) & (in_cues > _MOST_ARCHIVED_OF_ONE * words)
+    if in_cues.sum() > _MOST_ARCHIVED * words.sum():
+        what = f"{in_cues.sum() / words.sum():.0%} of the documents' words"
+    elif legible.any():
+        at = int(legible.argmax())
+        what = f"{in_cues[at] / words[at]:.0%} of the words of {documents[at].id!r}"
+    else:
+        return
+    raise InputError(
+        f"This run's cues are {what}, so an archive of them would give the text away. If you may "
+        "share the texts, ask for an archive with them (--texts). If not, share the run's exports "
+        "by group and by document, or use a narrower lexicon."
+    )

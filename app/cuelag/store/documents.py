@@ -187,9 +187,9 @@ def discard_unused_texts(session: Session) -> None:
     session.execute(delete(TextRow).where(~exists().where(DocumentRow.text_id == TextRow.id)))
 
 
-def metadata(session: Session, corpus: CorpusRow) -> Iterator[dict[str, str]]:
+def metadata(session: Session, corpus_id: int) -> Iterator[dict[str, str]]:
     """The metadata of each current revision."""
-    return iter(session.scalars(current(corpus.id, DocumentRow.fields)))
+    return iter(session.scalars(current(corpus_id, DocumentRow.fields)))
 
 
 def recount(session: Session, corpus: CorpusRow) -> None:

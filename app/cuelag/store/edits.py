@@ -85,6 +85,11 @@ def newest(
     return listing(session, query.order_by(EditRow.id.desc()), window, lambda r: (r[0], r[1]))
 
 
+def latest(session: Session, corpus: CorpusRow) -> int | None:
+    """The id of a corpus's last edit."""
+    return session.scalar(select(func.max(EditRow.id)).filter_by(corpus_id=corpus.id))
+
+
 def find(session: Session, corpus: CorpusRow, edit_id: int) -> EditRow | None:
     """One of a corpus's edits."""
     query = select(EditRow).filter_by(corpus_id=corpus.id, id=edit_id)

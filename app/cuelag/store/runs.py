@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from pydantic import TypeAdapter
 from sqlalchemy import insert, select
-from sqlalchemy.orm import Session, undefer
+from sqlalchemy.orm import Session, object_session, undefer
 
 from cuelag.errors import NotFoundError
 from cuelag.results import (
@@ -26,6 +26,7 @@ from cuelag.results import (
 )
 from cuelag.settings import RunSettings
 from cuelag.store import Query, lexicons
+from cuelag.store.clock import Now
 from cuelag.store.database import Writing, batches
 from cuelag.store.paging import Listing, Window, listing
 from cuelag.store.tables import (
@@ -35,7 +36,7 @@ from cuelag.store.tables import (
     RunRow,
     SpeechRow,
 )
-from cuelag.store.withholding import disclosure_of
+from cuelag.store.withholding import disclosure_of, reading_documents
 
 _SETTINGS = TypeAdapter(RunSettings)
 _INTERVALS: TypeAdapter[DocumentIntervals | None] = TypeAdapter(DocumentIntervals | None)
@@ -61,7 +62,7 @@ def stage(writing: Writing, run: Run, document_ids: Sequence[int], **columns: An
             converged=run.converged,
             group_count=len(run.groups),
             document_count=len(run.documents),
-            **columns,
+            **{"made_at": Now(), **columns},
         )
         session.add(row)
     groups = map(_group_row, run.groups)
@@ -150,8 +151,20 @@ def list_groups(
 
 def group_keys(session: Session, run: RunRow, window: Window) -> Listing[dict[str, str]]:
     """Only the keys of a run's groups."""
-    query = group_rows(run.id).with_only_columns(GroupRow.key)
-    return listing(session, query, window, lambda found: found[0])
+    query = group_rows(run.id).with_only_columns(GroupRow.run_id, GroupRow.position, GroupRow.key)
+    return listing(session, query, window, lambda found: _shown_key(session, found))
+
+
+def _shown_key(session: Any, group: Any) -> dict[str, str]:
+    """A group's key, as the session's reader may see it. In a run by id, it has a document's."""
+    key: dict[str, str] = group.key
+    if "id" not in key or disclosure_of(session).shows_documents:
+        return key
+    with reading_documents(session) as disclosure:
+        if (cached := ("document of each group", group.run_id)) not in session.info:
+            members = select(SpeechRow.group, SpeechRow.position).filter_by(run_id=group.run_id)
+            session.info[cached] = dict(session.execute(members).all())
+        return disclosure.group_key(key, session.info[cached][group.position])
 
 
 def group_rows(run_id: int) -> Query:
@@ -194,7 +207,8 @@ def group_of(row: GroupRow, draws: bool = False) -> GroupResult:
     summary = dict(row.summary)
     summary |= {name: tuple(Share(**share) for share in summary.get(name, ())) for name in _SHARES}
     summary["position"] = (position := summary.get("position")) and Estimate(**position)
-    return GroupResult(**summary, key=row.key, draws=arrays, evidence=evidence)
+    key = _shown_key(object_session(row), row)
+    return GroupResult(**summary, key=key, draws=arrays, evidence=evidence)
 
 
 def group_at(session: Session, run: RunRow, position: int) -> GroupResult:

@@ -13,10 +13,11 @@ from sqlalchemy.orm import Session, undefer
 
 from cuelag.documents import Document
 from cuelag.errors import InputError, NotFoundError
-from cuelag.exports.disclosure import Disclosure
+from cuelag.exports.disclosure import UNNAMED, Disclosure
 from cuelag.exports.excerpts import Excerpt, Span, excerpt
+from cuelag.lexicon.model import Cue
 from cuelag.results import DocumentResult
-from cuelag.store import Query, runs
+from cuelag.store import Query, lexicons, runs
 from cuelag.store.documents import NO_TEXT, can_exist, text_of
 from cuelag.store.paging import Listing, Window, listing
 from cuelag.store.tables import DocumentRow, GroupRow, RunRow, SpeechRow, TextRow
@@ -40,10 +41,14 @@ class SpeechSummary:
 
 @dataclass(frozen=True)
 class StoredSpeech:
-    """A document with its result. `document` is its revision and text, unless they are withheld."""
+    """A document with its result, and the cues that the result names.
+
+    `document` is its revision and text, unless they are withheld.
+    """
 
     summary: SpeechSummary
     result: DocumentResult
+    cues: dict[int, Cue]
     converged: bool
     document: tuple[DocumentRow, str] | None
 
@@ -75,18 +80,22 @@ def summaries(
 def get(session: Session, run: RunRow, states: Tree, key: str | int) -> StoredSpeech:
     """The document with this id or, given a number, at this position."""
     with reading_documents(session) as disclosure:
-        key = disclosure.resolve(key)
-        column = SpeechRow.position if isinstance(key, int) else SpeechRow.key
-        query = _summaries(run.id).add_columns(SpeechRow, GroupRow.summary).where(column == key)
-        if not (can_exist(key) and (found := session.execute(query).first())):
+        wanted = disclosure.resolve(key)
+        column = SpeechRow.position if isinstance(wanted, int) else SpeechRow.key
+        query = _summaries(run.id).add_columns(SpeechRow, GroupRow.summary).where(column == wanted)
+        possible = wanted is not None and can_exist(wanted)
+        if not (possible and (found := session.execute(query).first())):
             raise NotFoundError(f"The run {run.name!r} has no document {key!r}.")
         document = None
         if disclosure.shows_documents:
             revision = session.get_one(DocumentRow, found.SpeechRow.document_id)
             document = revision, text_of(session, revision)
-        result = disclosure.result(found.position, runs.speech_of(found.SpeechRow, len(states)))
+        result = runs.speech_of(found.SpeechRow, len(states))
+        cues = lexicons.cues_at(session, run.lexicon_id, result.cues.cue.tolist())
+        result = disclosure.result(found.position, result, cues)
+        named = {cue: cues[cue] for cue in result.cues.cue.tolist() if cue != UNNAMED}
         converged = found.summary["converged"]
-        return StoredSpeech(_summary(found, disclosure), result, converged, document)
+        return StoredSpeech(_summary(found, disclosure), result, named, converged, document)
 
 
 def quotations(
@@ -146,7 +155,8 @@ def _summaries(run_id: int) -> Query:
 def _summary(row: Any, disclosure: Disclosure) -> SpeechSummary:
     id, metadata = disclosure.label(row.position, row.key, row.fields)
     sizes = row.word_count, row.cue_count
-    return SpeechSummary(id, row.position, row.group_key, row.group, metadata, *sizes, row.shares)
+    group = disclosure.group_key(row.group_key, row.position)
+    return SpeechSummary(id, row.position, group, row.group, metadata, *sizes, row.shares)
 
 
 def _sort_key(states: Tree, order: str) -> Any:

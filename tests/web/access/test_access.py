@@ -126,6 +126,8 @@ def test_the_guard_lists_no_route_that_is_gone(app):
 def test_a_link_shows_texts_and_columns_only_if_asked_to(app, site, full_texts):
     client = visitor(app, link=link_to(site, "first", full_texts=full_texts))
     paths = [path for shape, verb, path in every_route(app) if shape in LINKED and verb == "GET"]
+    if not full_texts:  # The document's real id is "0".
+        paths = [path.replace("/0/path", "/Speech 1/path") for path in paths]
     answers = [client.get(path, params={"before": 1, "after": 2}) for path in paths]
     assert all(answer.is_success or "moved-cues" in answer.url.path for answer in answers)
     seen = "".join(answer.text for answer in answers)

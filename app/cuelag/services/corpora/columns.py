@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from pydantic import BaseModel
 
@@ -12,7 +13,7 @@ from cuelag.services.corpora.corpora import check_columns
 from cuelag.services.corpora.editing import column_name
 from cuelag.services.corpora.revising import Edited, Metadata, editor_of
 from cuelag.services.site import Site
-from cuelag.store import documents, named
+from cuelag.store import documents, edits, named
 from cuelag.store.tables import CorpusRow
 
 
@@ -99,7 +100,16 @@ def spellings_in(metadata: Iterable[Metadata]) -> list[Spellings]:
 def list_spellings(site: Site, corpus: str) -> list[Spellings]:
     """The values of a corpus that would make two groups where one may be meant."""
     with site.database.reading() as session:
-        return spellings_in(documents.metadata(session, named.get(session, CorpusRow, corpus)))
+        row = named.get(session, CorpusRow, corpus)
+        version = edits.latest(session, row), row.document_count
+    return _spellings_of(site, row.id, version)
+
+
+@lru_cache(maxsize=32)
+def _spellings_of(site: Site, corpus_id: int, _version: object) -> list[Spellings]:
+    """Cached, since it reads every document's metadata and each view of a corpus needs it."""
+    with site.database.reading() as session:
+        return spellings_in(documents.metadata(session, corpus_id))
 
 
 def merge_spellings(

@@ -1,5 +1,6 @@
 """A corpus's edits, and undoing them."""
 
+from collections.abc import Container
 from datetime import datetime
 from typing import Any
 
@@ -62,7 +63,8 @@ def undo(site: Site, corpus: str, edit_id: int, preview: bool = False) -> Edited
         edit = _edit_row(editor.session, editor.corpus, edit_id)
         if later := edits.undone_by(editor.session, edit):
             raise ConflictError(f"Edit {edit_id} has already been undone, by edit {later}.")
-        undone = [_reversed(editor, *step) for step in edits.steps(editor.session, edit)]
+        taken = set(editor.session.scalars(documents.current(editor.corpus.id, DocumentRow.key)))
+        undone = [_reversed(editor, taken, *step) for step in edits.steps(editor.session, edit)]
         revisions = [revision for revision, _ in undone if revision]
         rules = [parse(EpochRule, rule) for rule in edit.epoch_rules or ()]
         rule = rules[0] if rules and rules[1] == editor.epoch_rule else None
@@ -82,11 +84,18 @@ def undo(site: Site, corpus: str, edit_id: int, preview: bool = False) -> Edited
 
 
 def _reversed(
-    editor: Editor, before: DocumentRow | None, after: DocumentRow | None, latest: DocumentRow
+    editor: Editor,
+    taken: Container[str],
+    before: DocumentRow | None,
+    after: DocumentRow | None,
+    latest: DocumentRow,
 ) -> tuple[Revision | None, bool]:
-    """The revision that takes back one document's part of an edit, and whether it takes all."""
+    """The revision that takes back one document's part of an edit, and whether it takes all.
+
+    `taken` has the ids that the corpus now holds.
+    """
     if after is None:
-        is_free = not documents.find(editor.session, editor.corpus.id, latest.key)
+        is_free = latest.key not in taken
         return Revision(latest) if is_free else None, is_free
     if not latest.is_current:
         return None, before is None

@@ -13,12 +13,18 @@ from cuelag.services.names import check_free
 from cuelag.services.runs.exports import StoredRun
 from cuelag.services.runs.runs import RunDetail, get_run
 from cuelag.services.site import Site
-from cuelag.store import documents, edits, lexicons, runs, speeches
+from cuelag.store import documents, edits, jobs, lexicons, named, runs, speeches
 from cuelag.store.database import within
 from cuelag.store.tables import CorpusRow, LexiconRow, RunRow
 
 # Jobs count from 1, so no job's unfinished documents can be taken for an archive's.
 _NO_JOB = 0
+
+
+def has_texts(site: Site, name: str) -> bool:
+    """Whether a run has its texts. One that came from an archive may not."""
+    with site.database.reading() as session:
+        return not speeches.lack_texts(session, named.get(session, RunRow, name))
 
 
 def archive_run(site: Site, name: str, texts: bool = False) -> Iterator[bytes]:
@@ -28,13 +34,15 @@ def archive_run(site: Site, name: str, texts: bool = False) -> Iterator[bytes]:
     stored = StoredRun.open(site, name)
     with site.database.reading() as session:
         provenance = session.get_one(LexiconRow, stored.row.lexicon_id).provenance
-        if texts and speeches.lack_texts(session, stored.row):
-            raise InputError(f"The run {name!r} came from an archive that did not hold its texts.")
+    if texts and not has_texts(site, name):
+        raise InputError(f"The run {name!r} came from an archive that did not hold its texts.")
     sources, results = zip(*stored.speeches(texts=True), strict=True)
     run = Run(**stored.run.parts(), groups=tuple(stored.groups()), documents=results)
     lexicon = whole_lexicon(site, stored.row.lexicon_id)
-    speakers = speakers_of(sources, members_of(run))
-    return write_archive(Archive(name, run, lexicon, provenance, sources, speakers, True), texts)
+    speakers = stored.row.speakers or speakers_of(sources, members_of(run))
+    made_at = get_run(site, name).made_at
+    archive = Archive(name, run, lexicon, provenance, sources, speakers, True, made_at)
+    return write_archive(archive, texts)
 
 
 def import_archive(site: Site, source: Source, name: str | None = None) -> RunDetail:
@@ -55,5 +63,10 @@ def import_archive(site: Site, source: Source, name: str | None = None) -> RunDe
         about: dict[str, Any] = {"name": name, "provenance": archive.provenance}
         lexicon_id = lexicons.stage(within(session), archive.lexicon, **about)
         uses = {"name": name, "corpus_id": corpus.id, "lexicon_id": lexicon_id}
-        runs.stage(within(session), archive.run, ids, **uses)
+        made_at = archive.made_at.timestamp() if archive.made_at else 0
+        kept = {
+            "made_at": made_at if 0 < made_at <= jobs.now(session) else None,
+            "speakers": list(archive.speakers),
+        }
+        runs.stage(within(session), archive.run, ids, **uses, **kept)
     return get_run(site, name)

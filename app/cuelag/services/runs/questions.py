@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from datetime import datetime
 
 from pydantic import BaseModel
 
 from cuelag.analysis.contrasts import Contrast, Quantity, Where, contrast, matches
 from cuelag.analysis.hypotheses import Judgement, Rival, judge, parse_hypotheses, table_3
+from cuelag.documents import normalise_column
 from cuelag.errors import InputError
 from cuelag.inference.groups import group_label
 from cuelag.services.names import check_free
@@ -27,11 +29,14 @@ class Hypotheses(BaseModel):
 
 
 class Verdicts(BaseModel):
-    """A run's verdicts. `preregistered` means that the hypotheses are older than the run."""
+    """A run's verdicts. `preregistered` means that the hypotheses are older than the run.
+
+    It is null for a run from an archive that does not say when it was made.
+    """
 
     hypotheses: str
     run: str
-    preregistered: bool
+    preregistered: bool | None
     converged: bool
     totals: dict[str, int]
     items: list[Judgement]
@@ -52,10 +57,19 @@ def find_group(site: Site, run: str, where: Where) -> int:
     """The position of the one group of a run that `where` chooses."""
     keys = group_keys(site, run).items
     found = [position for position, key in enumerate(keys) if matches(key, where)]
+    # Case does not matter, unless it is all that tells groups apart.
+    found = [at for at in found if _is_spelt_as(keys[at], where)] or found
     if len(found) != 1:
         listed = "; ".join(map(group_label, [keys[at] for at in found[:6]] or keys[:6]))
         raise InputError(f"That chooses {len(found):,} groups, and not one. Some are: {listed}.")
     return found[0]
+
+
+def _is_spelt_as(key: Mapping[str, str], where: Where) -> bool:
+    return all(
+        key[normalise_column(column)] == "|".join([typed] if isinstance(typed, str) else typed)
+        for column, typed in where.items()
+    )
 
 
 def parse_rival(share: str, groups: str) -> Rival | float | None:
@@ -117,7 +131,7 @@ def verdicts(site: Site, name: str, run: str) -> Verdicts:
     return Verdicts(
         hypotheses=name,
         run=run,
-        preregistered=stated.created_at < row.created_at,
+        preregistered=stated.created_at < row.made_at if row.made_at else None,
         converged=row.converged,
         totals=Counter(item.verdict for item in items),
         items=items,

@@ -21,7 +21,7 @@ from cuelag.tree import Tree
 
 
 class RunSummary(BaseModel):
-    """A run in a list."""
+    """A run in a list. It was stored here at `created_at`; `made_at` is null if it is unknown."""
 
     name: str
     corpus: str
@@ -31,6 +31,7 @@ class RunSummary(BaseModel):
     group_count: int
     document_count: int
     created_at: datetime
+    made_at: datetime | None
 
 
 class RunDetail(RunSummary):
@@ -92,6 +93,7 @@ def _summary(row: RunRow, corpus: str, lexicon: str) -> dict[str, Any]:
         key: getattr(row, key) for key in ("name", "converged", "group_count", "document_count")
     }
     made = {"by": row.settings["by"], "created_at": moment(row.created_at)}
+    made["made_at"] = row.made_at and moment(row.made_at)
     return shown | made | {"corpus": corpus, "lexicon": lexicon}
 
 

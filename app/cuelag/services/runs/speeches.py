@@ -5,15 +5,18 @@ from itertools import compress
 
 from pydantic import BaseModel
 
+from cuelag.exports.disclosure import UNNAMED
 from cuelag.lexicon.model import Cue
 from cuelag.results import DocumentResult
 from cuelag.services.corpora.corpora import StoredDocument, document_view
 from cuelag.services.paging import EVERYTHING, Listing, Window
 from cuelag.services.site import Site
-from cuelag.store import lexicons, named, runs, speeches
+from cuelag.store import named, runs, speeches
 from cuelag.store.speeches import SpeechSummary
 from cuelag.store.tables import RunRow
 from cuelag.tree import Tree
+
+_UNNAMED_CUE = Cue("", "[…]", {})
 
 
 class Speech(BaseModel):
@@ -44,7 +47,8 @@ class PathStep(BaseModel):
 
     `lag` counts the words before it, and `restart` is the chance of a restart there. A `repeated`
     cue was used shortly before, and a learned lexicon counts it for less. `phrase` is the
-    lexicon's usual wording of it.
+    lexicon's usual wording of it. Where the text is withheld, so may a cue's `term` be: it is
+    then empty.
     """
 
     term: str
@@ -134,7 +138,6 @@ def get_speech(site: Site, run: str, key: str | int) -> tuple[Speech, Path, Stor
         row = named.get(session, RunRow, run)
         states = runs.outline(session, row).states
         found = speeches.get(session, row, states, key)
-        cues = lexicons.cues_at(session, row.lexicon_id, found.result.cues.cue.tolist())
-    path = path_view(found.result, states, cues, found.converged)
+    path = path_view(found.result, states, {**found.cues, UNNAMED: _UNNAMED_CUE}, found.converged)
     document = document_view(*found.document) if found.document else None
     return _view(states, found.summary), path, document

@@ -137,7 +137,11 @@ class ComparisonRow(Base):
 
 
 class RunRow(Base):
-    """A lexicon applied to a corpus."""
+    """A lexicon applied to a corpus.
+
+    A run from an archive was `made_at` another time than it was stored, perhaps an unknown one.
+    It keeps its groups' `speakers`, since its documents may lack their names.
+    """
 
     __tablename__ = "runs"
     __table_args__ = LASTING_IDS
@@ -153,6 +157,8 @@ class RunRow(Base):
     group_count: Mapped[int]
     document_count: Mapped[int]
     created_at: Mapped[Created]
+    made_at: Mapped[float | None]
+    speakers: Mapped[list[Any] | None]
 
 
 class GroupRow(Base):

@@ -4,12 +4,13 @@ from fastapi import APIRouter, Request, Response
 
 from cuelag.analysis.wording import headline, worst_mixing
 from cuelag.errors import NotFoundError
-from cuelag.services.corpora import corpora
+from cuelag.services.corpora import columns, corpora
 from cuelag.services.fields import options_of
 from cuelag.services.lexicons import lexicons
 from cuelag.services.requests import RunRequest
-from cuelag.services.runs import runs
+from cuelag.services.runs import archives, runs
 from cuelag.services.site import Site
+from cuelag.web.access.audience import audience_of
 from cuelag.web.charts.shares import ShareCharts
 from cuelag.web.common import TheSite
 from cuelag.web.pages.forms import Paged, Submitted, Typed, attempt, read_settings, typed_text
@@ -72,6 +73,8 @@ def show(
         groups=found,
         window=window,
         fine=fine,
+        has_texts=audience_of(request).full_texts and archives.has_texts(site, name),
+        spellings=columns.spellings_in(group.key for group in groups),
         headline=headline(groups, run.tree),
         charts=ShareCharts.of(groups, run.tree, run.states, fine, run.settings.weighting, pages),
         worst=window.offset + worst_mixing(groups),
