@@ -99,3 +99,42 @@ def test_the_library_loads_no_server():
     ).stdout.split()
     assert "cuelag.inference" in loaded
     assert not {"fastapi", "celery", "sqlalchemy"} & set(loaded)
+
+
+def test_a_lexicon_is_grown_from_seeds_with_no_labels(cuelag, tmp_path):
+    (tmp_path / "plain.jsonl").write_text(texts.as_jsonl(texts.themed()))
+    (tmp_path / "seeds.yml").write_text(texts.SEEDS_YAML)
+    cuelag("import plain plain.jsonl")
+    grown = cuelag("learn grown --corpus plain --seeds seeds.yml --json")
+    assert grown["provenance"] == (
+        "Grown from 8 seeds in 180 documents of the corpus “plain”, with no labels. "
+        "The seeds are from seeds.yml."
+    )
+    for name, (seeds, others) in texts.THEMES.items():
+        cues = cuelag(f"lexicon cues grown --ideology {name} --json")["items"]
+        assert {*seeds, *others} <= {cue["phrase"] for cue in cues}
+    cuelag("lexicon export grown grown.csv")
+    cuelag("lexicon seeds grown grown.yml")
+    for file in ("grown.csv", "grown.yml"):
+        again = cuelag(f"learn {file} --corpus plain --seeds {file} --json")
+        assert [again[key] for key in ("seeds", "report")] == [grown["seeds"], grown["report"]]
+    refused = "learn other --corpus plain --seeds seeds.yml"
+    assert "'green' is not in the tree" in cuelag(f"{refused} --tree us-2013", status=1)
+    assert "no column 'party'" in cuelag(f"{refused} --label-column party", status=1)
+
+
+def test_one_concept_from_seeds_or_a_word_list(cuelag, tmp_path):
+    (tmp_path / "plain.jsonl").write_text(texts.as_jsonl(texts.themed()))
+    (tmp_path / "populism.txt").write_text("\n".join(texts.THEMES["populist"][0]))
+    cuelag("import plain plain.jsonl")
+    cuelag("learn grown --corpus plain --seeds populism.txt")
+    cuelag("lexicon import listed populism.txt")
+    cuelag("lexicon edit listed edited --add", "secret bankers=populism")
+    loud, quiet = texts.themed(1)[0].text, texts.themed(1)[-1].text
+    (tmp_path / "two.csv").write_text(f"id,text\nloud,{loud}\nquiet,{quiet}\n")
+    cuelag("import two two.csv")
+    for name in ("grown", "listed", "edited"):
+        cuelag(f"infer {name} --corpus two --lexicon {name} --by id")
+        items = cuelag(f"proportions {name} --json")["items"]
+        share = {i["group"]["id"]: i["mean"] for i in items if i["ideology"] == "populism"}
+        assert share["loud"] > share["quiet"]

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from cuelag.learning.learn import Learner as Learner
     from cuelag.learning.learn import learn as learn
     from cuelag.lexicon.formats import load_lexicon as load_lexicon
+    from cuelag.lexicon.formats import load_seeds as load_seeds
     from cuelag.lexicon.model import Lexicon as Lexicon
     from cuelag.lexicon.seeds import Seeds as Seeds
     from cuelag.readers import read_documents as read_documents
@@ -35,7 +36,7 @@ _MODULES = {
     "analysis.hypotheses": ("judge", "parse_hypotheses"),
     "documents": ("Document",),
     "exports.tables": ("document_table", "group_table"),
-    "lexicon.formats": ("load_lexicon",),
+    "lexicon.formats": ("load_lexicon", "load_seeds"),
     "inference.infer": ("find_cues", "infer"),
     "learning.learn": ("Learner", "learn"),
     "lexicon.model": ("Lexicon",),

@@ -49,7 +49,7 @@ def load(name, content, tree=None, text=None):
 
 
 def exported(lexicon):
-    return list(csv.reader(write_lexicon(lexicon)))
+    return list(csv.reader(io.StringIO("".join(write_lexicon(lexicon)), newline="")))
 
 
 def saved(rows, **dialect):
@@ -98,7 +98,8 @@ def test_our_csv_can_be_edited():
     rows[3][:5] = [""] * 5
     lexicon, notes = load("l.csv", saved([*rows, ["death taxes", "Right"]]))
     assert lexicon.cues[-1] == Cue("[death_taxes]", "death taxes", {"right": LISTED_WEIGHT})
-    assert (lexicon.folded, lexicon.calibration) == ({"green": "left", "far-left": "left"}, None)
+    assert lexicon.folded == {"green": "left", "far-left": "left"}
+    assert lexicon.calibration == LEARNED.calibration
     assert "far-left has no cues" in notes[0]
     with pytest.raises(InputError, match="part of the settings column is missing"):
         load("l.csv", saved(rows[:2] + rows[3:]))
@@ -253,7 +254,7 @@ def test_ark_sage():
         ("l.csv", "a,b\n1,2", "needs the columns term and ideology"),
         ("l.csv", "term,ideology\ntax,right\nhope,blue", "Row 3: 'blue' is not in the tree"),
         ("l.csv", "term,ideology\ntax,right\nhope,", "Row 3 has no ideology"),
-        ("l.csv", "term,ideology\ntax,right", "At least two ideologies"),
+        ("l.csv", "term,ideology,weight\ntax,right,-1", "No ideology"),
         ("l.csv", "term,ideology,weight\ntax,right,nan", "Row 2: 'nan' is not a number"),
         ("l.csv", 'term,ideology\n"tax,right\nhope,left', "line 2 has an unclosed quote"),
         ("l.pdf", "term,ideology", r"Save it as .*\.csv.*\.yml.*\.dic.*\.cat.*\.lc3.*\.ykd"),

@@ -101,3 +101,37 @@ WORD_LIST_CSV = "term,ideology\n" + "".join(
 
 def as_jsonl(documents):
     return "".join(json.dumps({"id": d.id, "text": d.text, **d.metadata}) + "\n" for d in documents)
+
+
+THEMES = {
+    "populist": (
+        ["corrupt elites", "rigged system", "forgotten people", "political class"],
+        ["secret bankers", "backroom deals", "ordinary folks"],
+    ),
+    "green": (
+        ["wind farms", "clean rivers", "carbon tax", "solar panels"],
+        ["wild meadows", "electric buses", "warm homes"],
+    ),
+}
+"""For each theme, its seeds, and the phrases that only its texts use beside them."""
+SEEDS_YAML = "".join(f"{name}: [{', '.join(seeds)}]\n" for name, (seeds, _) in THEMES.items())
+
+
+def themed(authors=12, seed=2):
+    """Unlabelled texts. Each author has three on each theme, with one seed each, and nine plain."""
+    rng = np.random.default_rng(seed)
+
+    def text(phrases):
+        phrases = rng.permutation([*phrases, *rng.choice(NEUTRAL, 18)])
+        return " ".join(f"{' '.join(rng.choice(FILLER, 5))} {phrase}" for phrase in phrases) + "."
+
+    kinds = [(name, turn) for name in THEMES for turn in range(3)] + [("", 0)] * 9
+    return [
+        Document(
+            f"{author}-{at}",
+            text([THEMES[name][0][(author + turn) % 4], *THEMES[name][1]] if name else []),
+            {"author": f"Author {author}"},
+        )
+        for author in range(authors)
+        for at, (name, turn) in enumerate(kinds)
+    ]

@@ -58,7 +58,6 @@ def test_a_cue_is_named_for_where_it_is_likeliest_and_not_for_its_greatest_weigh
         (Edit(add={"§ 218": "left"}), "never match"),
         (Edit(add={"new plan": "background"}), "root"),
         (Edit(relabel={"tax relief": "up"}), "not in the tree"),
-        (Edit(remove=tuple(texts.PHRASES["left"])), "At least two"),
     ],
 )
 def test_a_bad_edit_names_its_cause(edit, cause):

@@ -13,6 +13,7 @@ from cuelag.cli.arguments import (
     tree_choice,
 )
 from cuelag.cli.output import carry_out, show, warn, write_file
+from cuelag.lexicon.shipped import SHIPPED
 from cuelag.settings import LearnSettings
 
 if TYPE_CHECKING:
@@ -24,8 +25,14 @@ _TREE = {"metavar": "us-2013|flat|FILE", "help": "The ideology tree: a preset, o
 def declare(commands: Commands) -> None:
     """Add these commands."""
     parser = command(commands, "learn", learn, "lexicon")
-    parser.add_argument("--corpus", required=True, help="The labelled documents.")
-    parser.add_argument("--tree", default="us-2013", metavar=_TREE["metavar"], help=_TREE["help"])
+    parser.add_argument("--corpus", required=True, help="The documents to learn from.")
+    parser.add_argument(
+        "--seeds",
+        metavar="us-congress|FILE",
+        help="Seed phrases for each ideology, in any file that lexicon import takes.",
+    )
+    default = " Default: the one that the seeds give or, with no seeds, us-2013."
+    parser.add_argument("--tree", metavar=_TREE["metavar"], help=_TREE["help"] + default)
     add_settings(parser, LearnSettings)
 
     group = commands.add_parser("lexicon", help="Import, export or inspect a lexicon.")
@@ -34,6 +41,7 @@ def declare(commands: Commands) -> None:
     parser.add_argument("--tree", metavar=_TREE["metavar"], help=_TREE["help"])
     parser.add_argument("--language", help="The code of the cues' language. Default: en.")
     command(actions, "export", export_lexicon, "lexicon", "file")
+    command(actions, "seeds", export_seeds, "lexicon", "file")
     command(actions, "report", report, "lexicon")
     parser = command(actions, "cues", list_cues, "lexicon")
     parser.add_argument("--search", default="", help="Only cues that hold or match these words.")
@@ -53,13 +61,15 @@ def declare(commands: Commands) -> None:
 
 
 def learn(given: Given) -> None:
-    """Learn a lexicon from labelled documents, and print its report card."""
+    """Learn a lexicon from labelled documents or from seeds, and print its report card."""
     from cuelag.services.lexicons import learning
     from cuelag.services.requests import LearnRequest, parse
 
-    names = {"name": given.lexicon, "corpus": given.corpus, "tree": tree_choice(given.tree)}
+    file = None if given.seeds in (None, SHIPPED) else one_file(given.seeds)
+    names = {"name": given.lexicon, "corpus": given.corpus, "seeds": None if file else given.seeds}
+    names["tree"] = given.tree and tree_choice(given.tree)
     site, request = open_site(), parse(LearnRequest, given_settings(given, LearnSettings) | names)
-    carry_out(site, learning.start_learning(site, request))
+    carry_out(site, learning.start_learning(site, request, file))
     report(given)
 
 
@@ -102,6 +112,13 @@ def export_lexicon(given: Given) -> None:
 
     lines = lexicons.export_lexicon(open_site(), given.lexicon)
     write_file(given.file, (line.encode() for line in lines))
+
+
+def export_seeds(given: Given) -> None:
+    """Write the seeds and decisions that a lexicon was grown from, as YAML for learn --seeds."""
+    from cuelag.services.lexicons import seeds
+
+    write_file(given.file, [seeds.export_seeds(open_site(), given.lexicon).encode()])
 
 
 def list_cues(given: Given) -> None:

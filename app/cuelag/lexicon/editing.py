@@ -87,9 +87,6 @@ def apply_edit(lexicon: Lexicon, edit: Edit) -> tuple[Lexicon, list[str]]:
         raise InputError("That changes nothing. Remove, add or relabel at least one cue.")
     edited, notes = without_empty_ideologies(replace(lexicon, cues=tuple(cues.values())))
     notes = overlaps + notes
-    if edited.states != lexicon.states and edited.calibration:
-        notes.append("The calibration no longer fits the ideologies, and is dropped.")
-        return replace(edited, report=None, calibration=None), notes
     note = "The lexicon was edited after its test, so its report card is the original's."
     if edited.report and note not in edited.report.notes:
         edited = replace(edited, report=replace(edited.report, notes=(*edited.report.notes, note)))

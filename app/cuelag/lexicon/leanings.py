@@ -27,9 +27,13 @@ class Leanings:
             for node, name in enumerate(tree.names)
         }
 
+    def total(self, weights: Mapping[str, float], name: str) -> float:
+        """The sum of the weights on the path from the root to an ideology."""
+        return sum([weights.get(up, 0) for up in self._paths[name]])
+
     def totals(self, weights: Mapping[str, float]) -> dict[str, float]:
-        """For each ideology that has a weight, the sum of those on its path from the root."""
-        return {name: sum(weights.get(up, 0) for up in self._paths[name]) for name in weights}
+        """The `total` of each ideology that has a weight."""
+        return {name: self.total(weights, name) for name in weights}
 
     def ideology(self, weights: Mapping[str, float]) -> str:
         """Where a cue is likeliest. A folded ideology is named only if no other favours it."""
@@ -43,4 +47,4 @@ class Leanings:
     def of(self, weights: Mapping[str, float]) -> Leaning:
         """A cue's ideology, with its total weight there."""
         best = self.ideology(weights)
-        return Leaning(best, self.totals(weights)[best])
+        return Leaning(best, self.total(weights, best))

@@ -1,11 +1,12 @@
 """What a user asks for: a library's settings, with the names of what they apply to."""
 
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
 from typing import Annotated, Any, TypeVar
 
 from pydantic import Field, Json, TypeAdapter, ValidationError
 
 from cuelag.errors import InputError, describe
+from cuelag.lexicon.seeds import Phrases
 from cuelag.settings import LearnSettings, RunSettings, Settings
 from cuelag.tree import PRESETS, Tree
 
@@ -17,15 +18,27 @@ TreeChoice = Annotated[
     str | dict[str, Any],
     Field(description="`us-2013`, `flat`, or a tree of your own as nested YAML or JSON."),
 ]
+SeedsChoice = Annotated[
+    str | dict[str, Any],
+    Field(description="`us-congress`, or lists of phrases by ideology as nested YAML or JSON."),
+]
 
 
 @dataclass(frozen=True, kw_only=True)
 class LearnRequest(LearnSettings):
-    """Learn a lexicon from a corpus of labelled documents."""
+    """Learn a lexicon from labelled documents, from seeds, or from both.
+
+    With no `tree`, it is the seeds' own if they are nested. Flat seeds go on the paper's tree if
+    they and the labels fit it, and else side by side. With no seeds either, it is the paper's.
+    `accepted` and `rejected` list recruited phrases by their ideology.
+    """
 
     name: str
     corpus: str
-    tree: TreeChoice = DEFAULT_TREE
+    tree: TreeChoice | None = None
+    seeds: SeedsChoice | None = None
+    accepted: Phrases = field(default_factory=dict)
+    rejected: Phrases = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)

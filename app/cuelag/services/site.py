@@ -15,6 +15,7 @@ from cuelag.store.database import Database
 from cuelag.store.database import cause_of as cause_of
 from cuelag.store.database import is_full as is_full
 from cuelag.store.migrate import migrate
+from cuelag.store.shipped import set_earlier_aside
 from cuelag.store.withholding import withholding
 
 if TYPE_CHECKING:
@@ -39,6 +40,7 @@ class Site:
                 address = URL.create("sqlite", database=str(home / "cuelag.sqlite"))
             self.database = Database(address)
             self.format = migrate(self.database)
+            set_earlier_aside(self.database)
         except OUTAGES as error:
             raise CuelagError(f"The database cannot be opened: {cause_of(error)}") from error
 

@@ -10,8 +10,9 @@ from sqlalchemy.orm import Session
 
 from cuelag.lexicon.leanings import Leanings
 from cuelag.lexicon.model import Cue, Lexicon
-from cuelag.lexicon.report import ReportCard
+from cuelag.lexicon.report import Calibration, ReportCard
 from cuelag.lexicon.searching import CueSearch
+from cuelag.lexicon.seeds import Seeds
 from cuelag.settings import LearnSettings, TextSettings
 from cuelag.store.database import Writing, batches
 from cuelag.store.documents import can_exist
@@ -30,6 +31,8 @@ class LexiconOutline:
     folded: Mapping[str, str]
     learned_with: LearnSettings | None
     report: ReportCard | None
+    calibration: Calibration | None = None
+    seeds: Seeds | None = None
 
 
 # A row's `header` is the lexicon as JSON, with only its first cue.
@@ -61,7 +64,7 @@ def stage(
 
 
 def _cue_row(lexicon_id: int, position: int, cue: Cue, leanings: Leanings) -> dict[str, Any]:
-    ideology, weight = leanings.of(cue.weights)
+    ideology, weight = cue.ideology, leanings.total(cue.weights, cue.ideology)
     folded = ideology in leanings.folded
     salience = weight * cue.frequency**0.5
     return {

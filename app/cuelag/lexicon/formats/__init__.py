@@ -1,8 +1,9 @@
 """Lexicons in and out of files."""
 
+import gzip
 import re
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -11,7 +12,10 @@ from cuelag.errors import InputError
 from cuelag.lexicon.formats import dictionaries, nesting, own, tables
 from cuelag.lexicon.formats.listings import CueList, Dictionary, Phrase, build, resolve
 from cuelag.lexicon.formats.own import write_lexicon
+from cuelag.lexicon.formats.seeds import SeedFile, divided, seeds_of, write_seeds
 from cuelag.lexicon.model import Lexicon
+from cuelag.lexicon.seeds import Seeds
+from cuelag.lexicon.shipped import SHIPPED, shipped_file
 from cuelag.readers.formats import TABLES, read_tables
 from cuelag.readers.options import ImportSettings, Limits
 from cuelag.readers.sheets import unpacked
@@ -23,10 +27,15 @@ from cuelag.tree import Tree
 __all__ = [
     "Dictionary",
     "Phrase",
+    "SeedFile",
     "load_lexicon",
+    "load_seeds",
     "read_dictionary",
     "read_lexicon",
+    "read_seeds",
+    "shipped_seeds",
     "write_lexicon",
+    "write_seeds",
 ]
 
 _READERS: dict[str, Callable[[str], CueList]] = {
@@ -55,15 +64,42 @@ def load_lexicon(
     place: str | Path, tree: Tree | None = None, language: str | None = None
 ) -> Lexicon:
     """The lexicon in a file, or the shipped one called `us-congress`. Notes become warnings."""
-    shipped = Path(__file__).parents[2] / "data" / f"{Path(place).name}.csv.gz"
-    path = shipped if place == Path(place).name and shipped.is_file() else Path(place)
-    if not path.is_file():
-        raise InputError(f"There is no lexicon file at {place}.")
     text = TextSettings(language) if language else None
-    lexicon, notes = read_lexicon(Source.of(path.name, path.read_bytes()), tree, text)
-    for note in notes:
-        warnings.warn(note, stacklevel=2)
+    if place == SHIPPED and not (tree or text):
+        with gzip.open(shipped_file(".csv.gz"), "rt", encoding="utf-8", newline="") as lines:
+            return own.read_as_written(lines)
+    path = shipped_file(".csv.gz") if place == SHIPPED else Path(place)
+    lexicon, notes = read_lexicon(_file_at(path, "lexicon"), tree, text)
+    _warn(notes)
     return lexicon
+
+
+def load_seeds(place: str | Path, language: str = "en") -> Seeds:
+    """The seeds in any file that `load_lexicon` takes, or the shipped ones called `us-congress`.
+
+    Notes become warnings. For the file's tree too, use `read_seeds`.
+    """
+    text = TextSettings(language)
+    found = shipped_seeds() if place == SHIPPED else read_seeds(_file_at(place, "seeds"), text)
+    _warn(found.notes)
+    return found.seeds
+
+
+def shipped_seeds() -> SeedFile:
+    """The seeds of the shipped lexicon."""
+    found = read_seeds(_file_at(shipped_file("-seeds.yml"), "seeds"))
+    return replace(found, origin=f"cuelag's model-written list for {SHIPPED}", notes=())
+
+
+def _file_at(place: str | Path, kind: str) -> Source:
+    if not (path := Path(place)).is_file():
+        raise InputError(f"There is no {kind} file at {place}.")
+    return Source.of(path.name, path.read_bytes())
+
+
+def _warn(notes: Sequence[str]) -> None:
+    for note in notes:
+        warnings.warn(note, stacklevel=3)
 
 
 def read_lexicon(
@@ -91,7 +127,29 @@ def read_dictionary(
         found = _read(source, text)
         if not isinstance(found, Table):
             return resolve(found, tree, text or TextSettings())
-        lexicon, notes = own.read(found, tree, text)
+        return _as_dictionary(*own.read(found, tree, text))
+
+
+def read_seeds(source: Source, text: TextSettings | None = None) -> SeedFile:
+    """The phrases of any file that `read_lexicon` takes, or those that its lexicon grew from."""
+    with _naming(source):
+        found = _read(source, text)
+        if isinstance(found, Table):
+            lexicon, notes = own.read(found, None, text)
+            read = (
+                SeedFile(lexicon.seeds, lexicon.tree)
+                if lexicon.seeds
+                else seeds_of(_as_dictionary(lexicon, notes))
+            )
+        else:
+            # A seed matches as written, so its _ is a space, whatever the format says of stems.
+            spaced = [replace(e, term=f"{e.term.replace('_', ' ')} ") for e in found.entries]
+            listing = replace(found, entries=spaced, stemmed=False)
+            read = seeds_of(resolve(listing, None, text or TextSettings()), found.appendix)
+    return replace(read, origin=source.name.replace("\0", ""))
+
+
+def _as_dictionary(lexicon: Lexicon, notes: Sequence[str]) -> Dictionary:
     phrases = (
         Phrase(cue.phrase, cue.term, ideology, weight)
         for cue in lexicon.cues
@@ -131,7 +189,8 @@ def _read(source: Source, text: TextSettings | None) -> CueList | Table:
             "WordStat (.cat), Lexicoder (.lc3, .lcd), Yoshikoder (.ykd) or ark-sage."
         )
     if suffix in (".yml", ".yaml"):
-        return nesting.quanteda(content, name)
+        dictionary, appendix = divided(content)
+        return replace(nesting.quanteda(dictionary, name), appendix=appendix)
     if suffix in _READERS:
         return _READERS[suffix](content)
     if kind == "delimited" and (unnamed := _UNNAMED_INDEX.match(content)):

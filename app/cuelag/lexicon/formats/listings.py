@@ -31,7 +31,7 @@ class CueList:
     """What a file lists. `nested` is its own tree, if it has one.
 
     `stemmed` is as for `TermParser`. With `controls`, a label outside the tree is an effect
-    such as a topic's, and no mistake.
+    such as a topic's, and no mistake. `appendix` is what follows the dictionary in a file of seeds.
     """
 
     entries: list[Listed]
@@ -39,6 +39,7 @@ class CueList:
     stemmed: bool | None = None
     controls: bool = False
     notes: list[str] = field(default_factory=list)
+    appendix: str = ""
 
 
 @dataclass(frozen=True)
@@ -196,7 +197,11 @@ def without_empty_ideologies(lexicon: Lexicon) -> tuple[Lexicon, list[str]]:
     """An ideology with no cue at or below it cannot be estimated: fold it, or cut it off."""
     tree = lexicon.tree
     cued = tree.subtrees @ (lexicon.effects > 0).any(axis=0)
-    if sum(cued[child] for child in tree.children(0)) < min(len(tree.children(0)), 2):
+    if not cued[1:].any():
+        raise InputError(f"No ideology under {ROOT} has a cue with a weight above zero.")
+    # Cues that were learned by comparing two sides say nothing of one side on its own.
+    compared = lexicon.learned_with and not (lexicon.calibration and lexicon.calibration.additive)
+    if compared and sum(cued[child] for child in tree.children(0)) < 2:
         raise InputError(f"At least two ideologies directly under {ROOT} need cues of their own.")
     cut, folded = [], dict(lexicon.folded)
     for node in range(1, len(tree)):
@@ -222,4 +227,12 @@ def without_empty_ideologies(lexicon: Lexicon) -> tuple[Lexicon, list[str]]:
             for cue in cues
         )
         cues = tuple(cue for cue in kept if cue.weights)
-    return replace(lexicon, tree=tree, cues=cues, folded=folded), notes
+    calibration = lexicon.calibration
+    if calibration and calibration.poles and _poles(tree) != _poles(lexicon.tree):
+        calibration = replace(calibration, poles=None)
+        notes.append("The poles have changed, so positions are no longer scaled by the references.")
+    return replace(lexicon, tree=tree, cues=cues, folded=folded, calibration=calibration), notes
+
+
+def _poles(tree: Tree) -> list[str]:
+    return [tree.names[pole] for pole in tree.poles or ()]

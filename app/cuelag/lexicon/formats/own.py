@@ -8,10 +8,10 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterator
-from dataclasses import fields, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import fields
 from functools import cache
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from typing import Any, get_type_hints
 
 from pydantic import TypeAdapter, ValidationError
@@ -30,6 +30,7 @@ SETTINGS = "settings"
 
 _COLUMNS = ("term", "ideology", "weight", "phrase", "frequency", SETTINGS)
 _PIECE = 30_000
+_ROWS_A_PIECE = 10_000
 _NUMBERED = re.compile(r"part (\d+) of (\d+) <(.*)>", re.DOTALL)
 
 
@@ -40,19 +41,23 @@ def _adapters() -> dict[str, TypeAdapter[Any]]:
 
 
 def write_lexicon(lexicon: Lexicon) -> Iterator[str]:
-    """The lines of a CSV file from which `read_lexicon` gives an equal lexicon."""
+    """A CSV file, in a few pieces, from which `read_lexicon` gives an equal lexicon."""
     parts = {name: kind.dump_python(getattr(lexicon, name)) for name, kind in _adapters().items()}
     text = json.dumps(parts | {"cued": _cued(lexicon)}, separators=(",", ":"))
     pieces = [text[start : start + _PIECE] for start in range(0, len(text), _PIECE)]
     numbered = (f"part {at} of {len(pieces)} <{piece}>" for at, piece in enumerate(pieces, 1))
     rows = (
-        (cue.term, name, repr(float(weight)), cue.phrase, repr(float(cue.frequency)))
+        (term, safe_cell(name), repr(float(weight)), phrase, frequency)
         for cue in lexicon.cues
+        for term, phrase in [(safe_cell(cue.term), safe_cell(cue.phrase))]
+        for frequency in [repr(float(cue.frequency))]
         for name, weight in cue.weights.items()
     )
-    yield _line(_COLUMNS)
-    for row, piece in zip_longest(rows, numbered):
-        yield _line((*(row or [""] * 5), piece or ""))
+    whole = ((*(row or [""] * 5), piece or "") for row, piece in zip_longest(rows, numbered))
+    yield _lines([_COLUMNS])
+    # A server sends each piece from a thread of its own, which costs far more than a row does.
+    while lines := _lines(islice(whole, _ROWS_A_PIECE)):
+        yield lines
 
 
 def _cued(lexicon: Lexicon) -> list[str]:
@@ -60,10 +65,28 @@ def _cued(lexicon: Lexicon) -> list[str]:
     return sorted({name for cue in lexicon.cues for name in cue.weights if cue.weights[name] > 0})
 
 
-def _line(cells: tuple[str, ...]) -> str:
-    line = io.StringIO()
-    csv.writer(line).writerow(map(safe_cell, cells))
-    return line.getvalue()
+def _lines(rows: Iterable[tuple[str, ...]]) -> str:
+    lines = io.StringIO()
+    csv.writer(lines).writerows(rows)
+    return lines.getvalue()
+
+
+def read_as_written(lines: Iterable[str]) -> Lexicon:
+    """A file that nobody has edited since `write_lexicon`, without the checks that `read` makes."""
+    cues: dict[str, Cue] = {}
+    weights: dict[str, float] = {}
+    settings = []
+    for term, name, weight, phrase, frequency, piece in islice(csv.reader(lines), 1, None):
+        if term and term not in cues:
+            weights = {}
+            cues[term] = Cue(plain_cell(term), plain_cell(phrase), weights, float(frequency))
+        if term:
+            weights[plain_cell(name)] = float(weight)
+        if piece:
+            settings.append(piece)
+    parts = _settings(settings)
+    del parts["cued"]
+    return Lexicon(cues=tuple(cues.values()), **parts)
 
 
 def read(table: Table, tree: Tree | None, text: TextSettings | None) -> tuple[Lexicon, list[str]]:
@@ -101,11 +124,7 @@ def read(table: Table, tree: Tree | None, text: TextSettings | None) -> tuple[Le
         notes.append(f"Left out, since they can never match: {some(never)}.")
     lexicon = Lexicon(cues=tuple(cues.values()), **parts)
     if moved or _cued(lexicon) != cued:
-        states = lexicon.states
         lexicon, changes = without_empty_ideologies(lexicon)
-        if lexicon.states != states and lexicon.calibration:
-            lexicon = replace(lexicon, report=None, calibration=None)
-            changes.append("The calibration no longer fits the ideologies, and is dropped.")
         notes += changes
     return lexicon, notes
 

@@ -12,6 +12,7 @@ from cuelag.errors import InputError
 from cuelag.lexicon.model import Lexicon
 from cuelag.lexicon.report import Point, ReportCard
 from cuelag.lexicon.searching import cue_search
+from cuelag.lexicon.seeds import Seeds
 from cuelag.readers import Source
 from cuelag.services.lexicons.shipped import SHIPPED, store_if_shipped
 from cuelag.services.names import check_free
@@ -47,6 +48,7 @@ class LexiconDetail(LexiconSummary):
     learned_with: LearnSettings | None
     report: ReportCard | None
     comparison: list[Point] | None
+    seeds: Seeds | None
 
 
 class CueEntry(BaseModel):
@@ -121,6 +123,7 @@ def get_lexicon(site: Site, name: str) -> LexiconDetail:
             folded=dict(outline.folded),
             learned_with=outline.learned_with,
             report=outline.report,
+            seeds=outline.seeds,
             comparison=lexicons.comparison(session, row),
         )
 
@@ -206,6 +209,7 @@ def delete_lexicon(site: Site, name: str) -> None:
 
 def uses_of_lexicon(site: Site, name: str) -> Uses:
     """What keeps a lexicon from being deleted."""
+    store_if_shipped(site, name)
     with site.database.reading() as session:
         return uses_of(session, named.get(session, LexiconRow, name))
 

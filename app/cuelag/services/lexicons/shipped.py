@@ -2,15 +2,15 @@
 
 import json
 from contextlib import suppress
-from pathlib import Path
+from typing import Any
 
+from cuelag import __version__
+from cuelag.lexicon.shipped import SHIPPED as SHIPPED
+from cuelag.lexicon.shipped import shipped_digest, shipped_file
 from cuelag.services.site import Site
-from cuelag.store import IntegrityError, lexicons, named
+from cuelag.store import IntegrityError, lexicons, named, shipped
 from cuelag.store.database import within
 from cuelag.store.tables import ComparisonRow, LexiconRow
-
-SHIPPED = "us-congress"
-DATA = Path(__file__).parents[2] / "data"
 
 PROVENANCE = """\
 Learned by cuelag from floor speeches and press releases by members of the US Congress, 2001–2018.
@@ -38,15 +38,19 @@ def store_if_shipped(site: Site, name: str) -> None:
     """If `name` is the shipped lexicon's, see that it is stored. A user's own of that name wins."""
     if name != SHIPPED:
         return
+    shipped.set_earlier_aside(site.database)
     with site.database.reading() as session:
         if named.find(session, LexiconRow, name):
             return
     from cuelag.lexicon.formats import load_lexicon
 
     lexicon = load_lexicon(name)
-    points = json.loads((DATA / f"{name}-comparison.json").read_bytes())["items"]
+    points = json.loads(shipped_file("-comparison.json").read_bytes())["items"]
+    build: dict[str, Any] = {"shipped_with": __version__, "shipped_digest": shipped_digest()}
     # Another request may have stored it in the meantime, and that copy is as good.
     with suppress(IntegrityError), site.database.writing() as session:
-        if not named.find(session, LexiconRow, name):
-            staged = lexicons.stage(within(session), lexicon, name=name, provenance=PROVENANCE)
+        if not (named.find(session, LexiconRow, name) or shipped.take_back(session)):
+            staged = lexicons.stage(
+                within(session), lexicon, name=name, provenance=PROVENANCE, **build
+            )
             session.add(ComparisonRow(lexicon_id=staged, points=points))

@@ -22,6 +22,7 @@ from cuelag.store.tables.studies import (
 )
 from cuelag.store.tables.work import (
     BundleRow,
+    FindingsRow,
     ImportEntryRow,
     JobInputRow,
     JobRow,
@@ -39,6 +40,7 @@ __all__ = [
     "CueRow",
     "DocumentRow",
     "EditRow",
+    "FindingsRow",
     "GroupRow",
     "HypothesesRow",
     "ImportEntryRow",

@@ -90,7 +90,10 @@ class DocumentRow(Base):
 
 
 class LexiconRow(Base):
-    """`header` is the lexicon with only its first cue. `provenance` says where it came from."""
+    """`header` is the lexicon with only its first cue. `provenance` says where it came from.
+
+    A copy of the shipped lexicon has the release that it was `shipped_with`, and its file's hash.
+    """
 
     __tablename__ = "lexicons"
     __table_args__ = LASTING_IDS
@@ -102,6 +105,8 @@ class LexiconRow(Base):
     provenance: Mapped[str]
     cue_count: Mapped[int]
     created_at: Mapped[Created]
+    shipped_with: Mapped[str | None]
+    shipped_digest: Mapped[str | None]
 
 
 class CueRow(Base):

@@ -41,6 +41,14 @@ class JobRow(Base):
     is_long: Mapped[bool] = mapped_column(server_default=false())
 
 
+class FindingsRow(Base):
+    """What a try at growing a lexicon found."""
+
+    __tablename__ = "findings"
+    job_id: Mapped[int] = part_of("jobs.id", primary_key=True)
+    content: Mapped[dict[str, Any]]
+
+
 class JobInputRow(Base):
     """Something that a run's tasks read, kept until its job ends."""
 

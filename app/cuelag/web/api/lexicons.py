@@ -1,6 +1,6 @@
 """Lexicons."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Form, Response, UploadFile
@@ -8,7 +8,7 @@ from fastapi import APIRouter, Body, Form, Response, UploadFile
 from cuelag.lexicon.editing import Change, Edit
 from cuelag.services.corpora.imports import pasted
 from cuelag.services.jobs.jobs import Job
-from cuelag.services.lexicons import contexts, editing, learning, lexicons
+from cuelag.services.lexicons import contexts, editing, learning, lexicons, seeds
 from cuelag.services.lexicons.contexts import CueInContext
 from cuelag.services.lexicons.lexicons import (
     CueEntry,
@@ -18,7 +18,8 @@ from cuelag.services.lexicons.lexicons import (
     LexiconSummary,
     Similarity,
 )
-from cuelag.services.requests import LearnRequest
+from cuelag.services.requests import LearnRequest, parse_json
+from cuelag.settings import LearnSettings
 from cuelag.web.api.paging import Page, Paging
 from cuelag.web.common import TheSite, download, small_source
 
@@ -41,8 +42,23 @@ class Changes(Page[Change]):
 
 @router.post("", status_code=202)
 def learn_lexicon(site: TheSite, body: LearnRequest) -> Job:
-    """Start learning a lexicon from a corpus of labelled documents."""
+    """Start learning a lexicon from a corpus, by its labels or by seeds."""
     return learning.start_learning(site, body)
+
+
+@router.post("/{name}/learn", status_code=202)
+def learn_from_seeds(
+    site: TheSite,
+    name: str,
+    seeds: UploadFile,
+    corpus: Annotated[str, Form()],
+    tree: Annotated[str | None, Form()] = None,
+    settings: Annotated[str, Form(description="The settings of learning, as JSON.")] = "{}",
+) -> Job:
+    """Start growing a lexicon from a file of seeds: any file that can be imported as a lexicon."""
+    given = asdict(parse_json(LearnSettings, settings))
+    request = LearnRequest(name=name, corpus=corpus, tree=tree, **given)
+    return learning.start_learning(site, request, small_source(seeds))
 
 
 @router.get("", response_model=Page[LexiconSummary])
@@ -79,6 +95,12 @@ def import_lexicon(
 def export_lexicon(site: TheSite, name: str) -> Response:
     """A lexicon as CSV, which can be imported again with nothing lost."""
     return download(lexicons.export_lexicon(site, name), f"{name}.csv", "text/csv")
+
+
+@router.get("/{name}/seeds")
+def export_seeds(site: TheSite, name: str) -> Response:
+    """The seeds and decisions that a lexicon was grown from, as YAML that can be learned from."""
+    return download([seeds.export_seeds(site, name)], f"{name}-seeds.yml", "application/yaml")
 
 
 @router.get("/{name}/cues", response_model=Page[CueEntry])

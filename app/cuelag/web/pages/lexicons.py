@@ -4,6 +4,7 @@ from fastapi import APIRouter, Request, Response
 from starlette.datastructures import UploadFile
 
 from cuelag.errors import InputError
+from cuelag.readers import Source
 from cuelag.services.corpora import corpora
 from cuelag.services.fields import options_of
 from cuelag.services.lexicons import learning, lexicons
@@ -26,6 +27,12 @@ router = APIRouter()
 def _tree(form: Typed) -> str:
     choice = typed_text(form, "tree")
     return typed_text(form, "tree_yaml") + "\n" if choice == "own" else choice
+
+
+def _file(form: Typed) -> Source:
+    if not (isinstance(file := form.get("file"), UploadFile) and file.filename):
+        raise InputError("Choose a file.")
+    return small_source(file)
 
 
 def _learn_form(
@@ -51,8 +58,11 @@ def learn_form(request: Request, site: TheSite) -> Response:
 def learn(request: Request, site: TheSite, form: Submitted) -> Response:
     def submit() -> Response:
         names = {key: typed_text(form, key).strip() for key in ("name", "corpus")}
-        wanted = read_settings(LearnRequest, form, tree=_tree(form), **names)
-        return go_to("jobs", learning.start_learning(site, wanted).id)
+        choice = typed_text(form, "seeds")
+        file = _file(form) if choice == "file" else None
+        seeds = None if file else choice or None
+        wanted = read_settings(LearnRequest, form, tree=_tree(form) or None, seeds=seeds, **names)
+        return go_to("jobs", learning.start_learning(site, wanted, file).id)
 
     return attempt(submit, lambda *why: _learn_form(request, site, form, *why))
 
@@ -71,12 +81,8 @@ def import_form(request: Request) -> Response:
 @router.post("/import-lexicon")
 def import_lexicon(request: Request, site: TheSite, form: Submitted) -> Response:
     def submit() -> Response:
-        file, name = form.get("file"), typed_text(form, "name").strip()
-        if not (isinstance(file, UploadFile) and file.filename):
-            raise InputError("Choose a file.")
-        lexicons.import_lexicon(
-            site, name, small_source(file), _tree(form), typed_text(form, "language")
-        )
+        name = typed_text(form, "name").strip()
+        lexicons.import_lexicon(site, name, _file(form), _tree(form), typed_text(form, "language"))
         return go_to("lexicons", name)
 
     return attempt(submit, lambda *why: _import_form(request, form, *why))
