@@ -10,7 +10,7 @@ import numpy as np
 
 from benchmarks import corpora
 from benchmarks.report import best_time, table
-from benchmarks.speed import peers, workers
+from benchmarks.speed import imports, peers, workers
 from cuelag import LearnSettings, RunSettings, TextSettings, find_cues, infer, learn
 from cuelag.clip.kernels.lanes import empty_lanes
 from cuelag.clip.kernels.recursions import sample_path
@@ -135,13 +135,16 @@ class Contest:
             theirs, version = peers.quanteda(documents, lexicon, self.given.rscript)
             yield row(f"Text to cues and lags, {name}", ours, f"quanteda {version}", theirs)
 
+    def imports(self):
+        yield from (row(*found) for found in imports.compare(self.campaign[::8]))
+
     def workers(self):
         one, two = workers.compare(self.campaign, self.lexicon(False))
         yield row("Two workers on one run", two, "one worker", one)
 
 
 def main():
-    parts = ["sweep", "run", "sage", "text", "workers"]
+    parts = ["sweep", "run", "sage", "text", "imports", "workers"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="The folder of corpora.")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
@@ -150,7 +153,7 @@ def main():
     )
     given = parser.parse_args()
     contest = Contest(given)
-    if set(given.only) != {"sage"}:
+    if not set(given.only) <= {"sage", "imports"}:
         contest.lexicon(True), contest.lexicon(False)
     os.environ["CUELAG_THREADS"] = "1"
     rows = (found for part in given.only for found in getattr(contest, part)())

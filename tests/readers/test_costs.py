@@ -77,6 +77,7 @@ def test_a_workbook_with_a_stray_cell(capped, stray):
 
 def test_a_stray_cell_moves_nothing_else(desk):
     entries = desk.entries({"a.xlsx": workbook((1_048_575, 25))})
+    assert entries[-1].row == 1_048_576
     assert [(e.row, e.document.metadata["speaker"]) for e in entries[:2]] == [
         (2, "Lee"),
         (3, "Lee"),

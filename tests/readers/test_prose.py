@@ -266,6 +266,19 @@ def test_pdf_columns_under_a_title_and_labels_in_the_margin(desk):
     assert desk.words(desk.document("Lee.pdf", drawn(turns), pattern="{speaker}")) == "cut it | now"
 
 
+def test_a_line_in_another_font_stays_in_its_place(desk):
+    canvas, lines = Canvas(data := io.BytesIO()), ["We cut the", "ferry fare and", "the rent."]
+    for number, font in enumerate(("Helvetica", "Courier", "Times-Roman")):
+        canvas.setFont(font, 10)
+        canvas.drawString(50, 700 - 12 * number, lines[number])
+    canvas.showPage()
+    canvas.rotate(90)
+    for number, line in enumerate(lines):
+        canvas.drawString(50, -100 - 14 * number, line)
+    canvas.save()
+    assert desk.document("a.pdf", data.getvalue()).text == "\n\n".join(["\n".join(lines)] * 2)
+
+
 def test_pdfs_that_cannot_be_read(desk):
     page = {(50, 700): [SECOND]}
     assert "scan" in desk.refusal("a.pdf", pdf(None))

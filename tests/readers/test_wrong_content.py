@@ -62,6 +62,7 @@ LETTERED = [x | {"speaker": "AB"[int(x["speaker"][-1])]} for x in SEGMENTS]
 RECORDINGS = {
     "whisperx.json": {"segments": SEGMENTS, "word_segments": [{"word": "We", "start": 0}]},
     "list.json": SEGMENTS,
+    "odd.json": [x | {"file": "a.wav", "start": x["start"] // 1 or None} for x in SEGMENTS],
     "assembly.json": {"text": "x", "words": [LETTERED[0]] * 9, "utterances": LETTERED},
     "youtube.json": BARE,
     "whisper.json": {"text": f"{ONE} {TWO}", "segments": BARE},
@@ -88,6 +89,15 @@ def test_a_recording_is_split_and_its_speakers_named(desk):
         ("a.tsv/lee", "We cut the\nfare."),
         ("a.tsv/speaker-1", "No."),
     ]
+
+
+def test_segments_of_several_recordings_stay_apart(desk):
+    table = f"video,start,end,text\na,0,1,{ONE}\nb,1,2,{TWO}"
+    assert texts(desk.documents({"a.csv": table})) == [ONE, TWO]
+
+
+def test_r_s_table_with_spaces_at_the_ends_of_its_lines(desk):
+    assert desk.document("a.txt", f'"speaker" "text" \n"1" "Lee" "{ONE}"  \n').text == ONE
 
 
 def test_speeches_with_a_start_and_an_end_stay_apart(desk):

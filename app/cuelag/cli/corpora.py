@@ -61,7 +61,7 @@ def import_files(given: Given) -> int:
         return _show_preview(given, found)
     job = imports.import_files(site, given.corpus, files, sheet, settings, given.language)
     job = carry_out(site, job, must_succeed=False)
-    lines = imports.import_report(site, job.id).items
+    lines = imports.import_report(site, job.id, noted=not given.json).items
     noted = [[x.file, x.row, x.status, x.reason] for x in lines if x.reason]
     if given.json:
         show_json({"job": job, "items": lines})

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from cuelag.errors import InputError
-from cuelag.readers import segments, sittings
 from cuelag.readers.archives import Member
 from cuelag.readers.dates import AmbiguousDateError, Dates
 from cuelag.readers.entries import Entry
 from cuelag.readers.formats import PROSE, TABLES, prepared, read_prose, read_tables
 from cuelag.readers.formats.delimited import QUOTED_HEADER
-from cuelag.readers.news import articles
 from cuelag.readers.options import ImportSettings, Limits
+from cuelag.readers.recognised import segments, sittings
+from cuelag.readers.recognised.news import articles
 from cuelag.readers.sources import Source, clean_text, clean_value, encoding_notes
 from cuelag.readers.tables import (
     Table,
@@ -150,10 +150,11 @@ class Drafter:
         self.tables.append(TablePreview(file, table.columns, text, None, table.header_row))
         if text is None:
             raise InputError(self._why_no_text(table))
-        if not settings.id_column and segments.is_recording(table, text):
+        if not settings.id_column and (shared := segments.recording(table, text)) is not None:
             words = clean_text(segments.transcript(table, text))
+            metadata, remarks = Dates(table.values, settings.date_order).normalise(shared)
             note = "Its rows are the timed segments of one recording, so they were joined."
-            yield Draft(file, None, member.source.name, words, notes=(note,))
+            yield Draft(file, None, member.source.name, words, "", metadata, (note, *remarks))
             return
         own = id_column(table, settings)
         self.tables[-1] = replace(self.tables[-1], id_column=own)

@@ -16,8 +16,8 @@ from cuelag.readers.entries import REFUSED, Entry, Status
 from cuelag.readers.formats import TABLES, prepared, read_tables
 from cuelag.readers.options import ImportSettings, Limits
 from cuelag.readers.patterns import match_path
+from cuelag.readers.recognised.sittings import sitting_of
 from cuelag.readers.sheets import Sheet, file_column, load_tables, unpacked
-from cuelag.readers.sittings import sitting_of
 from cuelag.readers.sources import Source, opened, sources_at
 from cuelag.readers.tables import id_column, text_column
 from cuelag.readers.voices import Voices
@@ -269,14 +269,14 @@ class Import:
         if len(identity.encode()) > _LONGEST_ID:
             raise InputError(f"Its id is longer than {_LONGEST_ID:,} bytes. Set another id column.")
         status: Status = "unmatched" if draft.unmatched else "imported"
-        entry = Entry(
-            draft.file, draft.row, status, " ".join(draft.notes), identity, own_id=bool(draft.id)
-        )
+        document = Document(identity, draft.text, draft.metadata, draft.left_out)
+        reason = " ".join(draft.notes)
+        entry = Entry(draft.file, draft.row, status, reason, identity, document, bool(draft.id))
         described = hash(frozenset(draft.metadata.items()))
         if identity not in self._seen:
             self._seen[identity] = (digest, described, entry.place)
-            document = Document(identity, draft.text, draft.metadata, draft.left_out)
-            return replace(entry, document=document)
+            return entry
+        entry = replace(entry, document=None)
         earlier, earlier_described, place = self._seen[identity]
         if earlier != digest:
             reason = f"Two different texts have the id {identity!r}: this one, and that of {place}."

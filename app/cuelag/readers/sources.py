@@ -176,4 +176,5 @@ def clean_text(text: str) -> str:
 
 def clean_value(value: str) -> str:
     """A name or a metadata value, on one line and with single spaces."""
-    return " ".join(clean_text(value).split())
+    plain = value.isascii() and "\0" not in value
+    return " ".join((value if plain else clean_text(value)).split())

@@ -50,6 +50,9 @@ class Voices:
         """The documents in a text, each with the spans that are not its speaker's words."""
         mode, speaker = self._settings.turns, speaker_of(draft.metadata)
         transcript = Transcript(draft.text, speaker, self._settings.cast(), mode == "split")
+        if mode == "own" and not (transcript.markup() or self._settings.speaker_labels):
+            yield draft
+            return
         notes = list(draft.notes)
         if transcript.marks:
             text, count = without_marks_in_sentences(draft.text)
@@ -74,7 +77,7 @@ class Voices:
                 "Name the speaker or their labels, or split the text by speaker."
             )
         notes += _left_out(transcript, spans, [name for name in voices if name not in kept])
-        yield replace(draft, notes=tuple(notes), left_out=spans) if notes or spans else draft
+        yield replace(draft, notes=tuple(notes), left_out=spans)
 
     def _unfound(self, transcript: Transcript) -> list[str]:
         keys = {label.key for label in transcript.labels}

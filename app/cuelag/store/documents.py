@@ -134,8 +134,12 @@ def by_id(session: Session, ids: Sequence[int]) -> dict[int, Document]:
 
 def stage(session: Session, job_id: int, items: Sequence[tuple[Document, int, int]]) -> None:
     """Write (document, position, revision) for each, hidden from users until `reveal`."""
-    adding = insert(TextRow).returning(TextRow.id, sort_by_parameter_order=True)
-    text_ids = session.scalars(adding, [{"body": document.text} for document, _, _ in items]).all()
+    # SQLite numbers rows in the order given, but asked to prove it would take a statement a row.
+    in_order = session.get_bind().dialect.name != "sqlite"
+    adding = insert(TextRow).returning(TextRow.id, sort_by_parameter_order=in_order)
+    texts = [{"body": document.text} for document, _, _ in items]
+    found = session.connection().scalars(adding, texts).all()
+    text_ids = found if in_order else sorted(found)
     rows = [
         {
             "job_id": job_id,
@@ -150,7 +154,7 @@ def stage(session: Session, job_id: int, items: Sequence[tuple[Document, int, in
         }
         for (document, position, revision), text_id in zip(items, text_ids, strict=True)
     ]
-    session.execute(insert(DocumentRow), rows)
+    session.connection().execute(insert(DocumentRow), rows)
 
 
 def staged_ids(session: Session, job_id: int) -> Sequence[int]:

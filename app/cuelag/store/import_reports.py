@@ -22,14 +22,16 @@ def add(session: Session, job_id: int, entries: Iterable[tuple[int, Entry]]) -> 
 
 
 def lines(
-    session: Session, job: JobRow, statuses: Sequence[str], window: Window
+    session: Session, job: JobRow, statuses: Sequence[str], window: Window, noted: bool = False
 ) -> Listing[ImportEntryRow]:
-    """A job's lines, or those with these statuses."""
+    """A job's lines, or those with these statuses. With `noted`, only those that give a reason."""
     query = select(ImportEntryRow).filter_by(job_id=job.id).order_by(ImportEntryRow.position)
     if job.state != "succeeded":  # Until then, nothing has really been imported.
         query = query.where(ImportEntryRow.status != "imported")
     if statuses:
         query = query.where(ImportEntryRow.status.in_(statuses))
+    if noted:
+        query = query.where(ImportEntryRow.reason != "")
     return listing(session, query, window, lambda found: found[0])
 
 

@@ -55,6 +55,11 @@ STYLES = {
     "dashes": ("Jo Kim - ", "Ann Lee - ", "Bo Ray - "),
     "tabs": ("Jo Kim\t", "Ann Lee\t", "Bo Ray\t"),
     "bold": ("**Jo Kim:** ", "**Ann Lee:** ", "**Bo Ray:** "),
+    "bars": ("Jo Kim ¦ ", "Ann Lee ¦ ", "Bo Ray ¦ "),
+    "headings": ("## Jo Kim\n", "## Ann Lee\n", "## Bo Ray\n"),
+    "numbered lines": ("1 Jo Kim: ", "2 Ann Lee: ", "3 Bo Ray: "),
+    "magazine": ("Jo Kim: ", "Ann Lee: |AL: ", "Bo Ray: |BR: "),
+    "everyday names": ("Will Young\n", "Ann Lee\n", "Mark King\n"),
     "first names": ("Jo: ", "Ann: ", "Bo: "),
     "lower case": ("interviewer: ", "lee: ", "ray: "),
 }  # fmt: skip
@@ -74,7 +79,7 @@ def exchange(labels, gap="\n\n"):
     forms, turns = [label.split("|") for label in labels], []
     for voice, said in SAID:
         label = forms[voice].pop(0) if len(forms[voice]) > 1 else forms[voice][0]
-        turns.append(label + said)
+        turns.append(label.replace("¦", "|") + said)
     return gap.join(turns)
 
 
@@ -125,6 +130,33 @@ def test_other_scripts(names):
     assert own(exchange([f"{name}: " for name in names]), names[1]) == LEE
 
 
+def test_speech_recognition_with_no_punctuation():
+    assert own("Bo Ray: so why\nAnn Lee: cut the\nAnn Lee: fare\nBo Ray: no") == "cut the fare"
+
+
+def test_the_last_turn_and_a_long_one_after_an_introduction():
+    text = f"{PROSE}\n\nLEE: Yes.\n\nKIM: {PROSE}\n\n{PROSE}\n\nLEE: So.\n\nRAY: No.\n\nNever."
+    assert own(text) == f"{counted(PROSE, ())} yes so"
+    assert own(f"{text}\n\nA video is here.").endswith("a video is here")
+
+
+def test_a_president_is_named_in_two_ways():
+    assert own(exchange(["Q. ", "The President. |President Lee. ", "President Ray. "])) == LEE
+
+
+def test_namesakes_in_the_record():
+    text = "  Mr. LEE of Ohio. Yes.\n  Mr. LEE of Utah. No.\n  Mr. LEE of Ohio. Yes."
+    assert own(text) == "yes yes"
+
+
+@pytest.mark.parametrize("heading", ["Harbour Dues", "Housing", "Privatisation"])
+def test_a_heading_inside_a_turn(heading):
+    text = (
+        f"Bo Ray: Why?\nAnn Lee: See.\n{heading}: The harbour dues fall.\nBo Ray: No.\nAnn Lee: So."
+    )
+    assert own(text) == f"see {heading.lower()} the harbour dues fall so"
+
+
 def test_the_user_names_labels_of_any_shape():
     text = exchange(["kim => ", "lee => ", "ray => "])
     assert own(text, own=["lee"], others=["ray", "kim"]) == LEE
@@ -150,8 +182,12 @@ def test_the_user_says_that_a_label_is_only_words():
         "Question: who pays? We do.\n\nQuestion: who gains? They do.",
         "I yield to my friend,\nMr. RAY. He is right.",
         "Rep. Ray – Cuts the fare.\n\nRep. Lee – Plants trees.\n\nRep. Kim – Mends roads.",
+        "Ms. Kim. Thank you.\n\nMr. Speaker, Ohio deserves to grow.\n\nThe FBI, Congress and all agree.",
+        "The Honorable Bo Ray\nChancellor\n12 Quay Street\n\nWe write to you.\n\nSenator Ann Lee\nRanking Member",
+        "Lee, Kim Introduce Ferry Bill: it is law.\n\nSenator Ann Lee, a nurse, released this: yes.",
+        "Nome: $5 for a quay.\nSitka: $9 for a road.\nNome: $2 for a hall.\nSitka: $1 for a bus.",
     ],
-    ids=range(12),
+    ids=range(16),
 )  # fmt: skip
 @pytest.mark.parametrize("speaker", ["", "Ann Lee"])
 def test_headings_lists_and_addresses_are_words(text, speaker):

@@ -28,7 +28,12 @@ def own(text, speaker="", **options):
         *("(APPLAUSE)", "[laughter]", "(Cheers, applause.)", "(Sustained\napplause)", "(OFF-MIKE)"),
         *('(Chants of "Yes, we can!")', "[Audience: Yes!]", "[ inaudible ]", "♪♪"),
         *("(Beifall bei der SPD)", "(Vifs applaudissements sur les bancs)", "[Inaudible 00:12]"),
-        *("(Bo Ray [SPD]: Nein!)", "(Zwischenruf des Abg. Ray)", "(Abg. Ray: Nein!)"),
+        *(
+            "(Bo Ray [SPD]: Nein!)",
+            "(Zwischenruf des Abg. Ray)",
+            "(Abg. Ray: Nein!)",
+            "(Bo Ray, SPD: Nein!)",
+        ),
         *("(Beifall des Abg. Bo Ray (SPD) – Zuruf: Nein!)", "[Hon. Members: “Shame!”]"),
         "(Mr. RAY asked and was given permission to revise and\nextend his remarks.)",
     ],

@@ -62,6 +62,7 @@ def read(source: Source, settings: ImportSettings, limits: Limits) -> list[Table
 
     def records(lines: Iterable[str], separator: str, width: int = 0) -> Iterator[_Record]:
         lines = (line.replace('\\"', '""') for line in lines) if escaped else lines
+        lines = (line.rstrip(" \n") + "\n" for line in lines) if separator == " " else lines
         return _records(lines, separator, width)
 
     marks, count = _SEPARATORS + " " * quoted, SAMPLE_ROWS + (settings.header_row or 0)

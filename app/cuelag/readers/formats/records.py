@@ -123,6 +123,10 @@ def _has_text(item: dict[str, Any], settings: ImportSettings) -> bool:
 def _row(number: int, item: object, name: Callable[[str], str]) -> Row:
     if not isinstance(item, dict):
         return Row(number, fault='It is not a JSON object, such as {"text": "..."}.')
+    if "metadata" not in item:
+        flat = {name(key): x if type(x) is str else _cell(x) for key, x in item.items()}
+        if len(flat) == len(item):
+            return Row(number, flat)
     cells: dict[str, str] = {}
     for key, value in item.items():
         # What `cuelag documents --json` prints can be imported again.

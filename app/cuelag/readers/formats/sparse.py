@@ -7,7 +7,10 @@ So the empty rows and columns of such a sheet are taken out before it is read.
 import io
 import re
 import zipfile
+from bisect import bisect_right
 from typing import BinaryIO
+
+from lxml import etree
 
 from cuelag.errors import LimitError
 
@@ -22,26 +25,36 @@ _EMPTY_ROWS = re.compile(
 )
 
 
-def compacted(stream: BinaryIO) -> BinaryIO:
-    """An xlsx or ods file that takes memory in proportion to its cells. Unpacking checks it."""
+def compacted(stream: BinaryIO) -> tuple[BinaryIO, dict[str, dict[int, int]]]:
+    """An xlsx or ods file that takes memory in proportion to its cells. Unpacking checks it.
+
+    Also gives, for each xlsx sheet that was changed, the numbers that its rows had.
+    """
     with zipfile.ZipFile(stream) as parts:
-        changed = {}
+        changed, numbers = {}, {}
         for name in parts.namelist():
             markup = parts.read(name)
-            compact = _ods(markup) if name == "content.xml" else _xlsx(markup)
-            if compact is not None:
+            if name == "content.xml" and (compact := _ods(markup)):
                 changed[name] = compact
+            elif b"sheetData" in markup and (found := _xlsx(markup)):
+                changed[name], numbers[_sheet_name(parts, name)] = found
         if changed:
             with zipfile.ZipFile(stream := io.BytesIO(), "w") as copy:
                 for name in parts.namelist():
                     copy.writestr(name, changed.get(name) or parts.read(name))
     stream.seek(0)
-    return stream
+    return stream, numbers
 
 
-def _xlsx(markup: bytes) -> bytes | None:
-    if b"sheetData" not in markup:
-        return None
+def _sheet_name(parts: zipfile.ZipFile, part: str) -> str:
+    parser = etree.XMLParser(resolve_entities=False)
+    links = etree.fromstring(parts.read("xl/_rels/workbook.xml.rels"), parser)
+    ids = {x.get("Id") for x in links if part.endswith(x.get("Target", "?").lstrip("/"))}
+    sheets = etree.fromstring(parts.read("xl/workbook.xml"), parser).iter("{*}sheet")
+    return next((x.get("name", "") for x in sheets if ids & set(x.values())), "")
+
+
+def _xlsx(markup: bytes) -> tuple[bytes, dict[int, int]] | None:
     count, columns, rows = 0, set(), set()
     for count, cell in enumerate(_CELL.finditer(markup), 1):  # noqa: B007
         columns.add(cell[2])
@@ -50,18 +63,17 @@ def _xlsx(markup: bytes) -> bytes | None:
     letters = sorted(columns, key=_column_number)
     if not count or _column_number(letters[-1]) * max(rows) <= most:
         return None
-    # Rows keep their numbers, for the report, until the first wide gap.
-    numbers, last = {0: 0}, 0
-    for row in sorted(rows):
-        numbers[row], last = numbers[last] + (row - last if row - last < 100 else 2), row
-    _check_area(len(columns) * numbers[last], most)
+    _check_area(len(columns) * len(rows), most)
     places = {old: _column_letters(at) for at, old in enumerate(letters, 1)}
 
+    kept = sorted(rows)
+
     def moved(column: bytes, row: bytes) -> bytes:
-        return b"%s%d" % (places.get(column, b"XFD"), numbers.get(int(row), 0) or 1)
+        return b"%s%d" % (places.get(column, b"XFD"), max(bisect_right(kept, int(row)), 1))
 
     markup = _CELL.sub(lambda c: c[1] + moved(c[2], c[3]), _EMPTY_CELL.sub(b"", markup))
-    return _MERGE.sub(lambda m: m[1] + moved(m[2], m[3]) + b":" + moved(m[2], m[5]), markup)
+    markup = _MERGE.sub(lambda m: m[1] + moved(m[2], m[3]) + b":" + moved(m[2], m[5]), markup)
+    return markup, dict(enumerate(kept, 1))
 
 
 def _ods(markup: bytes) -> bytes | None:

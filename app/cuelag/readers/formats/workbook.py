@@ -17,7 +17,7 @@ def read(source: Source, settings: ImportSettings, limits: Limits) -> list[Table
         refuse_encrypted(source)
     with opened_at_random(source) as stream, parsing("a workbook"):
         # The limit on unpacking trusts the sizes that the parts declare, and this checks them too.
-        compact = stream if source.suffix == ".xls" else compacted(stream)
+        compact, numbers = (stream, {}) if source.suffix == ".xls" else compacted(stream)
         try:
             book = CalamineWorkbook.from_filelike(compact)
         except PasswordError as error:
@@ -27,6 +27,8 @@ def read(source: Source, settings: ImportSettings, limits: Limits) -> list[Table
             name: _cells(book.get_sheet_by_name(name, load_merged_cells=merges), merges)
             for name in book.sheet_names
         }
+    for name in numbers.keys() & sheets.keys():
+        sheets[name] = {numbers[name].get(at, at): row for at, row in sheets[name].items()}
     return [_table(name, rows, settings) for name, rows in sheets.items() if rows]
 
 

@@ -179,12 +179,16 @@ def _size(entry: Entry) -> int:
 
 
 def import_report(
-    site: Site, job_id: int, statuses: tuple[Status, ...] = (), window: Window = EVERYTHING
+    site: Site,
+    job_id: int,
+    statuses: tuple[Status, ...] = (),
+    window: Window = EVERYTHING,
+    noted: bool = False,
 ) -> Listing[ReportLine]:
-    """A line for every file and row of an import, or for those with these statuses."""
+    """A line for every file and row of an import, or for those with these statuses or a note."""
     with site.database.reading() as session:
         job = job_row(session, job_id)
-        return import_reports.lines(session, job, statuses, window).map(_report_line)
+        return import_reports.lines(session, job, statuses, window, noted).map(_report_line)
 
 
 def _report_line(row: ImportEntryRow) -> ReportLine:

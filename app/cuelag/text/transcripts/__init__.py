@@ -24,7 +24,7 @@ __all__ = [
     "without_marks_in_sentences",
 ]
 
-_BRACKETED_LINE = re.compile(r"(?m)^[ \t]*(?:\([^()]{2,300}\)|\[[^\[\]]{2,300}\])[ \t]*$")
+_BRACKETED_LINE = re.compile(r"(?m)^[ \t]*(?:\([^()]{2,70}\)|\[[^\[\]]{2,300}\])[ \t]*$")
 
 
 def outside(spans: Iterable[Sequence[int]], length: int) -> list[Span]:
@@ -98,7 +98,9 @@ class Transcript:
             find_turns(self.text, self.labels, names, self.host, roles, self.dialogue)
         )
         if self.dialogue:
-            asides = (line.span() for line in _BRACKETED_LINE.finditer(self.text))
+            asides = (
+                line.span() for line in _BRACKETED_LINE.finditer(self.text, self.turns[0].start)
+            )
             self.directions = merged([*self.directions, *asides])
 
     @cached_property

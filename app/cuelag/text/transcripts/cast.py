@@ -8,6 +8,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import groupby, pairwise
 from statistics import median
 
@@ -15,6 +16,7 @@ from cuelag.text.transcripts.labels import SENTENCE_END, Label
 from cuelag.text.transcripts.names import (
     NUMBERED,
     OFFICE,
+    initials,
     is_common_phrase,
     is_heading,
     is_titled,
@@ -32,7 +34,7 @@ _TITLE_LENGTH = 200
 _MOST_NAMES = 5
 # Datelines and running heads come back too, but a page or more apart.
 _LONGEST_USUAL_TURN = 1500
-_FIRST_LINE = re.compile(r"\s*(.*)(\n\s*\n|\n?$)?")
+_LONE_LINE = re.compile(r"[ \t]*(\S+ \S+ .{1,300}+)(?:\n[ \t]*\n|\s*\Z)")
 _FINISHED = re.compile(rf"(?:{SENTENCE_END}|[-–—,;\"”])\s*$")
 
 
@@ -68,6 +70,10 @@ def without_headings(text: str, labels: list[Label], given: set[str]) -> list[La
         if len(re.findall(rf"{re.escape(name)}(?<=[a-z] {re.escape(name)}) [a-z]", text)) > 1
     }
 
+    @cache
+    def lower_case_words() -> set[str]:
+        return set(re.findall(r"\w+", " ".join(set(text.split()))))
+
     def is_label(label: Label, after: Label | None) -> bool:
         if label.key in given or (label.certain and not label.details):
             return True
@@ -79,14 +85,28 @@ def without_headings(text: str, labels: list[Label], given: set[str]) -> list[La
         if once and re.search(r"\d", label.key) and not NUMBERED.fullmatch(label.key):
             return False
         said = text[label.end : after.start if after else label.end + _LONGEST_USUAL_TURN]
-        if label.style == "line" and not said.strip():
+        if label.style == "line" and not _is_speech(said.strip().partition("\n")[0]):
             return False
-        first = _FIRST_LINE.match(said)
-        headline = first and first[2] and first[1] and not _FINISHED.search(first[1])
+        first = _LONE_LINE.match(text, label.end)
+        headline = first and not _FINISHED.search(first[1])
         goes_on = said.lstrip()[:1].islower() and not label.capitals
-        return not (once and not label.marked and (headline or goes_on))
+        if not once or label.marked:
+            return True
+        words = label.name.lower().split()
+        return not (headline or goes_on or (len(words) > 1 and lower_case_words() >= {*words}))
 
     return [x for x, after in zip(labels, [*labels[1:], None], strict=False) if is_label(x, after)]
+
+
+def _is_speech(line: str) -> bool:
+    """Whether a line is a sentence or a part of one, and not the next line of an address."""
+    if line[:1].isdigit() and line.istitle():
+        return False
+    return (
+        bool(_FINISHED.search(line))
+        or any(word[0].islower() for word in line.split())
+        or len(line) > 60
+    )
 
 
 def accepted(
@@ -100,27 +120,36 @@ def accepted(
     labels = _without_rhetoric(_in_proven_styles(labels, own, expected))
     opening = [label for label in labels if label.opens]
     uses = Counter(surname(label.key) for label in opening)
-    between = _between(opening, own)
+    between = _between(opening, own) | {x.key for x in opening if initials(x.key) in uses}
     firm = [
         x
         for x in opening
         if x.marked or x.key in own or x.key in between or uses[surname(x.key)] > 1
     ]
     vouched = expected and bool(opening) and opening[0].start <= _TITLE_LENGTH
-    if len({x.key for x in firm}) < 2:
-        keys = {x.key for x in firm}
-        firm = [x for x in opening if vouched or x.key in keys or (x.capitals and _is_name(x))]
-    if not _is_dialogue(firm, own, vouched):
+    if len(keys := {x.key for x in firm}) < 2 or expected:
+        # Beside the speaker's label, or in a text to be split, one in the same form may be a name.
+        shapes = {_shape(x) for x in firm if expected or x.key in own}
+        firm = [
+            x
+            for x in opening
+            if (vouched and len(keys) < 2)
+            or x.key in keys
+            or ((x.capitals or _shape(x) in shapes) and _is_name(x))
+        ]
+    if not _is_dialogue(text, firm, own, vouched, expected):
         # "THE PRESIDENT:" alone may be a quotation, unless the text starts with it.
         named = {key for key in own if not OFFICE.fullmatch(key)}
-        return [x for x in firm if x.certain or x.key in (named if x.start else own)], False
+        # The speaker's name and a comma start a headline.
+        alone = [x for x in firm if x.capitals or not x.details.startswith(",")]
+        return [x for x in alone if x.certain or x.key in (named if x.start else own)], False
     known = {label.key for label in firm}
     shapes = {_shape(label) for label in firm}
     return [
         x
         for x in labels
         if (x.key in known and (x.opens or x.marked or x.capitals or text[x.start - 1] == "\n"))
-        or (x.opens and (x.role or (_shape(x) in shapes and _is_name(x))))
+        or (x.opens and (x.role or (_shape(x) in shapes and (_is_surname(x) or _is_name(x)))))
     ], True
 
 
@@ -143,6 +172,11 @@ def _without_rhetoric(labels: list[Label]) -> list[Label]:
 
 def _shape(label: Label) -> tuple[bool, bool]:
     return label.capitals, label.capitals or " " in label.key
+
+
+def _is_surname(label: Label) -> bool:
+    """Among labels in capitals, BROWN and KING are names however common the words."""
+    return label.capitals and " " not in label.key
 
 
 def _is_name(label: Label) -> bool:
@@ -235,7 +269,9 @@ def _recurring(labels: list[Label], own: set[str], expected: bool) -> list[Label
     ]
 
 
-def _is_dialogue(labels: list[Label], own: set[str], vouched: bool) -> bool:
+def _is_dialogue(
+    text: str, labels: list[Label], own: set[str], vouched: bool, expected: bool
+) -> bool:
     voices = _voices(labels, own)
     if len(voices) < 2:
         return False
@@ -245,13 +281,19 @@ def _is_dialogue(labels: list[Label], own: set[str], vouched: bool) -> bool:
         return early or certain or returns > 0 or all(label.marked for label in labels)
     if vouched or (early and certain) or all(x.certain and not x.role for x in labels):
         return True
+    # In a form or a list, most names are followed by a figure or by another name.
+    firsts = [text[x.end : x.end + 100].strip().partition("\n")[0] for x in labels]
+    if 3 * sum(_is_speech(line) and line[0] not in "$£€0123456789" for line in firsts) < 2 * len(
+        labels
+    ):
+        return False
     # Without the speaker, a short exchange deep in a text is one that they quote.
     persons = {x.key for x in labels if x.marked and (x.details or is_titled(x.key))}
     persons |= {x.key for x in labels if x.certain or (x.role and x.capitals)}
     if persons:
-        return (early and (len(persons) > 1 or returns > 0)) or returns > 1
+        return (early and (len(persons) > 1 or returns > 0)) or returns > 1 - expected
     # Headings come back too, so plain phrases must do it twice, and not be everyday words.
-    needed = 1 if early and any(x.marked or x.capitals for x in labels) else 2
+    needed = 1 if expected or (early and any(x.marked or x.capitals for x in labels)) else 2
     if returns < needed or not _replies(voices, len(labels)):
         return False
     return not all(is_common_phrase(x.key) for x in labels)

@@ -51,9 +51,15 @@ _BRACKETS = [
     re.compile(r"\[(?:\[[^\[\]]{2,500}+\]|[^\[\]]{2,200}+)\]"),
 ]
 # A heckle in the Bundestag's record: "(Sam Roe [SPD]: Nein!)".
-_HECKLE = re.compile(r"\((?:[^\W\d][\w.'’-]*\s){1,6}(?:\[[^\[\]]{1,40}\]\s?){1,2}:")
+_HECKLE = re.compile(
+    r"""\((?:(?:[^\W\da-z][\w.'’-]*+|von|van|de|zu),?\s?){2,7}+
+    (?: (?:\[[^\[\]]{1,40}\]\s?|\([^()]{1,40}\)){1,2}: | :[^()]*[!?]\)$ )""",
+    re.VERBOSE,
+)
+_RISING = re.compile(r"rose(?<=[Hh]on\. [Mm]embers rose)[—–-]*(?=\n|$)")
 _LONGEST = 200
 _LONGEST_RECORDED = 1000
+_ACCENTS = re.compile("[\u0300-\u036f]")
 _MUSIC = re.compile("♪(?:[^♪]{0,200}♪)?♪*")
 # Scraped texts keep bits of their pages.
 _TAGS = re.compile(
@@ -69,7 +75,10 @@ def find_directions(text: str) -> list[Span]:
     found = [m for brackets in _BRACKETS for m in brackets.finditer(text) if _is_direction(m[0])]
     for mark, pattern in (("♪", _MUSIC), ("<", _TAGS), ("&", _ENTITIES)):
         found += pattern.finditer(text) if mark in text else ()
-    return merged(match.span() for match in found)
+    spans = [match.span() for match in found]
+    # Hansard's "Several hon. Members rose—" has no brackets.
+    spans += ((text.rfind("\n", 0, m.start()) + 1, m.end()) for m in _RISING.finditer(text))
+    return merged(spans)
 
 
 @lru_cache(maxsize=10_000)
@@ -104,5 +113,4 @@ def folded(text: str) -> str:
     """In lower case, without accents."""
     if text.isascii():
         return text.lower()
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))

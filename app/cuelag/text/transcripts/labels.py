@@ -15,12 +15,14 @@ from cuelag.text.transcripts.names import (
     NUMBERED,
     ROLE,
     WRITTEN_TITLES,
+    is_heading,
     is_role,
     is_titled,
     key_of,
+    name_words,
 )
 
-Style = Literal["colon", "stop", "dash", "line", "bracket", "uncased"]
+Style = Literal["colon", "stop", "dash", "line", "sign", "bracket", "uncased"]
 
 SENTENCE_END = r"""[.?!)\]…]["'”’»]?"""
 
@@ -29,7 +31,7 @@ _CAPITAL = f"[{_CAPITALS}]"
 _PARTICLES = "van von vom zu de del della di da dos do du der den ter la le of for and the bin al y"
 _LOWER_WORDS = {*_PARTICLES.split(), *WRITTEN_TITLES, "pro", "tempore", "voorzitter", "présidente"}
 _WORD = (
-    rf"(?:(?i:{'|'.join(ABBREVIATIONS)})\.|(?:{_CAPITAL}\.)++"
+    rf"(?:(?i:{'|'.join(ABBREVIATIONS)})\.ª?|(?:{_CAPITAL}\.)++"
     rf"|(?:d['’]|al-)?{_CAPITAL}[\w'’-]{{0,30}}+)"
 )
 _LATER_WORD = rf"(?:{_WORD}|#?\d{{1,2}}\b(?!:\d)|(?:{'|'.join(sorted(_LOWER_WORDS))}|members?)\b)"
@@ -40,18 +42,20 @@ _POST = (
     rf"(?!I\b)(?:{_WORD}|[\"“]|(?:{'|'.join(sorted(WRITTEN_TITLES))}|host|anchor|moderator)\b)"
     rf"(?:{_WORD}|[^:.?!()\[\]\n]){{0,110}}+"
 )
-_DETAILS = rf"(?P<details>(?:,?[ \t]{{0,4}}(?:{_BRACKETS}|(?:[-–|] )?{TIME})|, {_POST}){{0,4}})"
-_COLON = r"[^\S\n]?\*{0,2}:+\*{0,2}(?![\d/])"
+_DETAILS = rf"(?P<details>(?:,?[ \t]{{0,4}}(?:{_BRACKETS}|(?:[-–|•·] )?{TIME})|, {_POST}){{0,4}})"
+_COLON = r"[^\S\n]?[*_]{0,2}[:：]+[*_]{0,2}(?![\d/])"
 _LEAD = (
-    rf"[ \t]{{0,24}}+(?P<time>{TIME}[ \t]*+(?:[-–|] )?)?(?P<mark>>>+ ?|[-–—•] |<bullet> ?|\*\*)?"
-    r"(?:(?:Anf\. |[QT])?\d{1,3}\.? +(?=.{3,80}\):))?"
+    rf"[ \t]{{0,24}}+(?P<time>{TIME}[ \t]*+(?:[-–|] )?)?"
+    r"(?P<mark><bullet> ?|[>*_#=»§•{@]{1,4}+ ?|[-–—] )?"
+    r"(?:(?:Anf\. |[QT])?\d{1,3}(?:\.? +(?=.{3,80}\)[:\n])| +(?=[^\W\d].{2,40}:)))?"
 )
 _AT_LINE_START = re.compile(
     rf"\n{_LEAD}(?:"
     rf"[\[<(](?P<enclosed>{_NAME})(?: {TIME})?[\]>)](?: {TIME})?(?P<bracket>:?)"
-    rf"|(?P<name>{_NAME}){_DETAILS}(?:(?P<colon>{_COLON})"
+    rf"|(?P<name>(?>{_NAME})|[A-Z]){_DETAILS}(?:(?P<colon>{_COLON})"
     rf"|(?P<stop>\.(?: ?[-–—](?= ))?)(?=[ \t]*\n|--|—| +(?:{_CAPITAL}|[\d\[(\"“«`'¿¡.…–—-]))"
     r"|(?P<dash> ?(?:--|[–—])(?= ?\S)| -(?= )|\t|(?<=\nQ) (?= *[A-Z]))"
+    r"|(?P<sign> ?[|>=/;)}*_]{1,3}+(?=\s))"
     rf"|(?P<line>(?:[ \t]*\n\n?[ \t]*(?:(?:{_BRACKETS}) ?|{TIME})++(?=[ \t]*\n)){{0,3}})"
     r"(?=[ \t]*\n))"
     r"|(?P<uncased>[^\W\d][^\s:.,]{0,24}+(?: [^\s:.,]{1,24}+){0,2}+) ?[:：](?=\s))"
@@ -62,13 +66,26 @@ _ANY_SHAPE = re.compile(
     r"(?m)^[^\w\n]{0,4}+(\w[^:=|>\])»/\t\n]{0,60}?)(?: *[:=|>\])»/]+|\.(?=\s)| [-–—]|\t| *$)"
 )
 _BOUNDARY = re.compile(rf"(?:{SENTENCE_END}|[—–]|--)[ \t]{{1,3}}|(?=>>)|\b(?={_CAPITAL}{{2}})")
-_ENDED = re.compile(rf"(?:{SENTENCE_END}|[:—–_]|--|\d[:.,]\d+|\n[ \t]*\n)\s*$")
-_ADDRESS = re.compile(r"\b(?:I|you|your|we|me|is|are|je|vous|nous|ich|Sie|wir)\b")
+_ENDED = re.compile(rf"(?:{SENTENCE_END}'?|[:—–_>]|--|\d[:.,]\d+|\n[ \t]*\n)\s*$")
+_RUNS_ON = re.compile(r"[a-z,]\s*$")
+_TIME = re.compile(TIME)
+_HOLDER = re.compile(rf"[^(]*\(({_NAME})\)")
+# The Congressional Record gives a title, and then the name or the office in capitals.
+_RECORDED = re.compile(
+    rf"(?:(?:Mrs?|Ms)\.|Miss) (?:\S+ +)*?\S*{_CAPITAL}{{2}}.*"
+    r"|(?P<chair>The (?:Acting |ACTING |VICE )?"
+    r"(?:SPEAKER|CHAIR\w*|PRESID[A-Z ]+|CHIEF JUSTICE|CLERK)(?: ?pro tempore)?)"
+)
+_ADDRESS = re.compile(
+    r"\b(?:I|you|your|we|me|is|are|said|released|issued|following|je|vous|nous|ich|Sie|wir)\b"
+)
 _PRESENTER = re.compile(
     r"\b(?:anchor|(?:co-?)?host|moderator|correspondent|presenter|interviewer|reporter)\b", re.I
 )
 _LETTER = re.compile(r"[A-LN-Z]\. ")
 _TIME_AFTER = re.compile(rf" ?{TIME}(?=[ \t]*\n)")
+# How the names start that need no colon and no second of their style: see `certain`.
+_MAY_STAND_ALONE = re.compile(r"Q|M[rsi]|The |(?i:spe|spk|moder|report|interv|un[ik]|audience)")
 _LONGEST = 200
 
 
@@ -97,27 +114,34 @@ def candidates(text: str, given: Collection[str] = ()) -> list[Label]:
     """The possible labels, in order. Those that are `given` are found whatever ends them."""
     shouted = text[:2000].isupper()
     found = list(_at_line_starts(text, shouted))
-    found += _inside_lines(text, shouted, {label.end for label in found})
+    inner = list(_inside_lines(text, shouted, {x.end for x in found if x.style != "uncased"}))
+    ends = {label.end for label in inner}
+    found = [*(label for label in found if label.end not in ends), *inner]
     starts = {label.start for label in found}
     found += (label for label in _given(text, given) if label.start not in starts)
     labels: list[Label] = []
     for label in sorted(found, key=lambda label: (label.start, -label.end)):
         if not labels or label.start >= labels[-1].end:
             labels.append(label)
-    return _without_lettering(labels)
+    return _without_lettering(_with_unpunctuated_turns(text, labels))
 
 
 def _at_line_starts(text: str, shouted: bool) -> Iterator[Label]:
     matches = list(_AT_LINE_START.finditer(f"\n{text}\n"))
-    styles = Counter(found.lastgroup for found in matches)
+    styles = [found.lastgroup for found in matches]
+    recurring = {"colon", *(style for style in set(styles) if styles.count(style) > 1)}
     for found in matches:
         style = cast(Style, found.lastgroup)
-        if styles[style] == 1 and style in ("line", "uncased"):
+        name = found["name"] or found["enclosed"] or found["uncased"]
+        if not (style in recurring or _MAY_STAND_ALONE.match(name)):
+            continue
+        if not (found["details"] or len(name) == 1 or _LETTER.match(name)) and is_heading(
+            key_of(name)
+        ):
             continue
         start, end = found.start(), found.end() - 1
         indented = text[start : start + 2].isspace()
         start = end - len(text[start:end].lstrip())
-        name = found["name"] or found["enclosed"] or found["uncased"]
         details = (found["details"] or "") + (found["line"] or "") + (found["time"] or "")
         if style == "stop" and _LETTER.match(name):
             name, details, end = name[0], "", found.start("name") + 1
@@ -130,7 +154,7 @@ def _at_line_starts(text: str, shouted: bool) -> Iterator[Label]:
             set_off = indented or found["mark"] or found["time"] or not before.strip()
             # Captions and headings end with no punctuation, so a plain label may follow none.
             plain = label.capitals if style == "colon" else style != "stop" and label.marked
-            plain = plain or (label.certain and (style != "stop" or before.isupper()))
+            plain = plain or (label.certain and (style != "stop" or not _RUNS_ON.search(before)))
             opens = set_off or plain or _ENDED.search(before)
             yield label if opens else replace(label, opens=False)
 
@@ -159,26 +183,38 @@ def _label(
     name: str, details: str, mark: str | None, span: tuple[int, int], style: Style, shouted: bool
 ) -> Label | None:
     key = key_of(name)
-    if not key or (details.startswith(",") and _ADDRESS.search(details)):
+    if not key or (details.startswith(",") and _is_sentence(key, details, style)):
         return None
+    if len(key) > 9 and details.strip("( )").lower() == "".join(
+        w[0] for w in key.split() if w != "of"
+    ):
+        return None  # "Internal Revenue Service (IRS)"
     # Hansard gives a minister's post, and their name in brackets.
-    holder = re.match(rf" ?\(({_NAME})\)", details) if details and key[:4] == "the " else None
-    if holder and not is_role(key):
+    holder = _HOLDER.match(details) if key.startswith("the ") and not is_role(key) else None
+    if holder:
         name, details, key = holder[1], name, key_of(holder[1])
     capitals = not shouted and len(name) > 1 and name.replace("Mc", "").isupper()
-    timed, numbered = bool(details and re.search(TIME, details)), bool(NUMBERED.fullmatch(key))
-    role = is_role(key) or bool(_PRESENTER.search(details))
-    # The Congressional Record gives a title, and then the name or the office in capitals.
-    recorded = style == "stop" and not shouted and (is_titled(key) or key.startswith("the "))
-    recorded = recorded and not capitals and bool(re.search(rf" \w*{_CAPITAL}{{2}}", name))
-    recorded = recorded and (role or key.split()[0] in ("mr", "mrs", "ms", "miss") or "pres" in key)
+    timed, numbered = bool(details and _TIME.search(details)), bool(NUMBERED.fullmatch(key))
+    recorded = _RECORDED.fullmatch(name) if style == "stop" and details[:1] != "," else None
+    role = is_role(key) or bool(_PRESENTER.search(details) or (recorded and recorded["chair"]))
     certain = (
-        recorded or (style != "line" and bool(ROLE.fullmatch(key))) or (numbered and len(key) > 4)
+        bool(recorded)
+        or (style != "line" and bool(ROLE.fullmatch(key)))
+        or (numbered and len(key) > len("s 10"))
+        or (timed and style == "colon")
     )
-    certain = certain or (timed and style == "colon")
     marked = certain or timed or numbered or is_titled(key) or ">>" in (mark or "")
     marked = marked or bool(holder) or "(" in details or (bool(details) and (capitals or role))
     return Label(name, key, *span, style, True, capitals, marked, certain, role, details)
+
+
+def _is_sentence(key: str, rest: str, style: Style) -> bool:
+    """Whether what follows a name and a comma is said to or about them, and is not their post."""
+    if _ADDRESS.search(rest) or (not name_words(key) and not key.startswith("the ")):
+        return True
+    words = rest.split("(")[0].strip(", ").split() or [""]
+    post = words[0] in WRITTEN_TITLES or not any(word.islower() and len(word) > 3 for word in words)
+    return style != "colon" and not post
 
 
 def _given(text: str, names: Collection[str]) -> Iterator[Label]:
@@ -186,6 +222,20 @@ def _given(text: str, names: Collection[str]) -> Iterator[Label]:
     for found in _ANY_SHAPE.finditer(text) if keys else ():
         if (key := key_of(found[1])) in keys:
             yield Label(found[1], key, *found.span(), "colon", marked=True)
+
+
+def _with_unpunctuated_turns(text: str, labels: list[Label]) -> list[Label]:
+    """Speech recognition ends no sentence. Then it is enough that names keep starting lines."""
+    starting = [
+        x for x in labels if text[x.start - 1 : x.start] in "\n" and x.style in ("colon", "uncased")
+    ]
+    if all(label.opens for label in starting):
+        return labels
+    uses = Counter(label.key for label in starting)
+    if sum(count > 1 for count in uses.values()) < 2:
+        return labels
+    starts = {label.start for label in starting}
+    return [replace(x, opens=True) if x.start in starts else x for x in labels]
 
 
 def _without_lettering(labels: list[Label]) -> list[Label]:

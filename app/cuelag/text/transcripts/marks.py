@@ -9,7 +9,8 @@ CLOCK = r"\d{1,3}:\d\d?(?::\d\d?)?(?:[.,:]\d{1,3})?"
 _RANGE = rf"{CLOCK}(?: ?(?:-->|[-–]) ?{CLOCK})?"
 TIME = rf"(?:\[ ?{_RANGE} ?\]|\({_RANGE}\)|<{_RANGE}>|#{CLOCK}(?:-\d)?#|{_RANGE}(?![\d:]))"
 
-_BRACKETED_TIME = re.compile(rf"[\[(<#](?=\ ?\d)(?<=[\[(<#]) ?{_RANGE}(?:-\d)? ?[\])>#]")
+_MINUTES = re.compile(r":(?<=\d:)\d")
+_BRACKETED_TIME = re.compile(rf"[\[(<#] ?{_RANGE}(?:-\d)? ?[\])>#]")
 _LEADING_TIME = re.compile(
     rf"\n[ \t]*+(?=\d)(?P<mark>(?:\d+\n(?=.*-->))?{_RANGE})(?:(?P<alone>[ \t]*$)|[ \t])", re.M
 )
@@ -48,13 +49,14 @@ def find_marks(text: str) -> list[Span]:
     }
     paged = paged if len(paged) > max(2, len(numbers) / 2) else set()
     found = [page for page in pages if page in paged or not page["number"]]
-    leading = list(_LEADING_TIME.finditer(lines))
+    timed = _MINUTES.search(text)
+    leading = list(_LEADING_TIME.finditer(lines)) if timed else []
     running = _running([time["mark"] for time in leading])
     found += [time for time in leading if running or _is_certain(time["mark"], time["alone"])]
     spans = [(mark.start("mark") - 1, mark.end("mark") - 1) for mark in found]
     if "[" in text:
         spans += (page.span() for page in _BRACKETED_PAGE.finditer(text))
-    if ":" in text and ("(" in text or "[" in text or "#" in text or "<" in text):
+    if timed:
         times = list(_BRACKETED_TIME.finditer(text))
         running = _running([time[0] for time in times])
         for time in times:

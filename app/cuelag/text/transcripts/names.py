@@ -13,7 +13,7 @@ from cuelag.text.transcripts.directions import folded
 
 ABBREVIATIONS = """
     mr mrs ms dr sen rep gov pres hon rt rev jr sr sra srta m mme mlle prof gen lt col adm amb sec
-    capt maj sgt fr st abg dep mag ing dhr mevr
+    capt maj sgt cpl fr st abg dep mag ing dhr mevr parl ret
     """.split()
 """Titles that are written with a full stop."""
 
@@ -39,12 +39,12 @@ ROLE = re.compile(
 
 WEAK_ROLE = re.compile(
     r"""question(?:er)?|host|anchor|caller|operator|unknown|frage|moderat\w+|journalist\w*
-    | (?:the\ |mr\ |madam\ |(?:m|mme)\ l[ae]\ |(?:el|la|o|a)\ s\w+\ |de\ )?
+    | (?:the\ |mr\ |hon\ |madam\ |(?:m|mme)\ l[ae]\ |(?:el|la|o|a)\ s\w+\ |de\ )?
       (?:acting\ |deputy\ |temporary\ |assistant\ |lord\ )*
       (?:speaker|chair(?:man|woman|person)?|clerk|presiding\ officer|convener|voorzitter
-        |(?:vice)?president[ea]|marszalek|talmannen|formanden)
+        |(?:vice)?president[ea]|presidenten|marszałek|talmannen|formanden)
     | (?:m\ le\ )?president | an\ (?:leas\ )?(?:ceann\ comhairle|cathaoirleach)
-    | (?:vize|alters)?prasident(?:in)?\ .+""",
+    | (?:(?:vize|alters)?prasident(?:in)?|wicemarszałek)\ .+""",
     re.VERBOSE,
 )
 """Chairs and questioners, whose names are also ordinary words. They are labels in a dialogue."""
@@ -71,12 +71,22 @@ _HEADINGS = frozenset(
     conclusion foreword preface overview chapter article appendix table figure pledge goal aim
     priority proposal action recommendation issue challenge claim plan promise results remarks
     statement excerpt excerpts highlights icymi watch read video audio photo related more breaking
-    what when where who why how re cc byline length language moderators sponsors speakers thank
-    thanks dear sincerely january february october november december monday tuesday wednesday
-    thursday friday saturday sunday
+    am pm name amount what when where who why how re cc byline length language moderators sponsors
+    speakers thank thanks dear sincerely january february october november december monday tuesday
+    wednesday thursday friday saturday sunday housing transport trade crime defence defense
+    welfare pensions tourism industry farming fisheries culture schools families veterans budget
+    europe climate medicare medicaid infrastructure agriculture
     """.split()
 )
-_DATE = re.compile(r"(?:march|april|may|june|july|august|september) \d+")
+_DATE_OR_SUBJECT = re.compile(
+    r"(?:march|april|may|june|july|august|september) \d+|\w{4,}(?:tions?|ments?|ism|ities|ology)"
+)
+_FIRST_NAMES = frozenset(
+    """
+    john mark will bill jack frank nick rob bob pat sue rose grace hope faith joy dawn grant rich
+    chuck guy don tom joe mike max ben harry charlie jimmy billy tommy bobby peter martin carol
+    """.split()
+)
 # In pyspellchecker's list, about 3,000 words are used more often than this.
 _COMMON_WORD_USES = 22_000
 # Comparing namesakes takes cubic time.
@@ -113,14 +123,21 @@ def is_heading(key: str) -> bool:
     """Whether a key holds a word that headings have and names do not."""
     if OFFICE.fullmatch(key) or NUMBERED.fullmatch(key) or is_role(key):
         return False
-    if key.startswith(("the minister", "the secretary", "the parliamentary")):
+    if key.startswith(("the minister", "the secretary", "the parliamentary", "the first l")):
         return False
-    return bool(_HEADINGS.intersection(key.split()) or _DATE.fullmatch(key) or not name_words(key))
+    words = key.split()
+    if words[0] in ("mr", "mrs", "ms", "dr", "sen", "rep") and len(words) == 2 and name_words(key):
+        return False
+    heading = _HEADINGS.intersection(words) or _DATE_OR_SUBJECT.fullmatch(key)
+    return bool(heading or not name_words(key))
 
 
 def is_common_phrase(key: str) -> bool:
     """Whether all of a key's words are everyday English, as those of "clean water" are."""
-    return all(word.isdigit() or english_words()[word] > _COMMON_WORD_USES for word in key.split())
+    words = key.split()
+    return words[0] not in _FIRST_NAMES and all(
+        word.isdigit() or english_words()[word] > _COMMON_WORD_USES for word in words
+    )
 
 
 def same_person(one: str, other: str) -> bool:
@@ -161,6 +178,9 @@ def own_keys(text: str, written: Mapping[str, str], uses: Counter[str], speaker:
         or (name.isupper() and re.fullmatch(initials, key))
         or _is_first_name(key, names, text, written)
     }
+    # "Mr. LEE of Ohio" and "Mr. LEE of Utah" are two people.
+    if len({key.partition(" of ")[2] for key in own} - {""}) > 1:
+        own = {max(sorted(own), key=uses.__getitem__)}
     offices = {key for key in uses if OFFICE.fullmatch(key)}
     if "a" in offices and not {"q", "question"} & uses.keys():
         offices.remove("a")
@@ -171,6 +191,8 @@ def own_keys(text: str, written: Mapping[str, str], uses: Counter[str], speaker:
     if wives and rivals:
         more = sum(map(uses.__getitem__, wives)) > sum(map(uses.__getitem__, rivals))
         own = own - rivals if more else own - wives
+    # At a joint news conference, "The President" becomes "President Lee".
+    own |= {office for office in offices if any(key.startswith(f"{office[4:]} ") for key in own)}
     return own or (offices if len(offices) == 1 else set())
 
 
@@ -211,4 +233,13 @@ def people(written: Mapping[str, str]) -> dict[str, str]:
                     del words[0]
         name = " ".join(word.title() if word[-2:].isupper() else word for word in words)
         names[key] = re.sub(r"\bMc(\w)", lambda found: f"Mc{found[1].upper()}", name)
+    for key in names:
+        if initials(key) in names and not written[initials(key)].istitle():
+            names[initials(key)] = names[key]
     return names
+
+
+def initials(key: str) -> str:
+    """What a magazine calls someone after their first turn, or "" for a single name."""
+    words = name_words(key)
+    return "".join(word[0] for word in words) if len(words) > 1 else ""

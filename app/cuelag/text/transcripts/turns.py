@@ -13,7 +13,9 @@ from cuelag.text.transcripts.names import CROWD, key_of, surname
 
 _LONGEST_INTERRUPTION = 3000
 _TITLE_LENGTH = 200
+_FOOTER = 400
 _QUOTATION = re.compile(r"""\s*["“].*?["”]\.?[ \t]*(?=\n(?!\s*["“\[…])|\Z)""", re.DOTALL)
+_CLOSING = re.compile(r"(?i)# ?# ?#|http|\b(?:video|watch|click|background|transcript|interview)\b")
 _LISTED_MODERATORS = re.compile(
     r"(?im)^moderat(?:ors?:|ed by:?)\s*((?:[^?:\n]{1,100}(?<![.,…—-])\n){1,4})"
 )
@@ -54,6 +56,7 @@ def find_turns(
     guests = [turn for x, turn in zip(labels, said, strict=False) if names[x.key] != host]
     long_turns = 3 * sum(bool(turn[_paragraph(turn) :].strip()) for turn in guests) > len(guests)
     throughout = dialogue and (labels[0].start <= OPENING or long_turns or not framed)
+    quoting = any(turn.lstrip()[:1] in ('"', "“") for turn in said)
     uses = Counter(names[label.key] for label in labels)
     for label, after in zip(labels, [*labels[1:], None], strict=True):
         end, name = after.start if after else len(text), names[label.key]
@@ -69,7 +72,9 @@ def find_turns(
                 (throughout and uses[name] > 1) or end - label.end < _LONGEST_INTERRUPTION
             )
         elif after is None:
-            whole = not framed or long_turns
+            whole = not framed or long_turns or not _returns_to_prose(text[label.end :], host)
+        elif names[after.key] == host and not quoting:
+            whole = True
         elif not (label.marked or label.start == 0) and uses[name] == 1:
             whole = end - label.end < _LONGEST_INTERRUPTION
         else:
@@ -78,7 +83,19 @@ def find_turns(
             end = quoted.end()
         elif not whole:
             end = label.end + _paragraph(text[label.end : end])
+        elif after is None and name != host and framed:
+            closing = _CLOSING.search(
+                text, max(label.end + _paragraph(text[label.end :]), end - _FOOTER)
+            )
+            end = max(text.rfind("\n", 0, closing.start()), label.end) if closing else end
         yield Turn(name, label.start, label.end, end)
+
+
+def _returns_to_prose(last: str, host: str | None) -> bool:
+    """Whether the author seems to take up their article again after the last turn's start."""
+    rest = last[_paragraph(last) :]
+    named = host and surname(key_of(re.sub(r"\(.*?\)", "", host))) in key_of(rest[:OPENING]).split()
+    return len(rest) > OPENING or bool(named or _CLOSING.search(rest))
 
 
 def _paragraph(text: str) -> int:
@@ -119,6 +136,8 @@ def find_moderators(text: str, labels: Sequence[Label], turns: Sequence[Turn]) -
             return False
         brief, frequent = length[name] < longest / 2, len(said[name]) >= most_turns
         leads = name == turns[0].speaker and frequent
+        if brief and leads and len(said) > 2 and 5 * len(said[name]) > 2 * len(turns):
+            return True  # They speak between all the others.
         return asking[name] >= (1 / 4 if brief and frequent else 1 / 2) and (brief or leads)
 
     found = {name for name in said if surname(key_of(name)) in listed or asks(name)}

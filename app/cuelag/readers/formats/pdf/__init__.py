@@ -20,7 +20,7 @@ from cuelag.readers.sources import Source
 
 # PDFium may not be called from two threads at once, even for different files.
 _PDFIUM = threading.Lock()
-_SCANNED_PAGE_WORDS = 10
+_SCANNED_PAGE_CHARACTERS = 60
 # Laying out a page takes about a hundred times its size in memory. Real pages unpack to less than
 # twenty times their size.
 _MOST_INFLATION = 50
@@ -70,8 +70,7 @@ def _pages(data: bytes, limits: Limits) -> tuple[list[list[Block]], list[int]]:
                 size += text.count_chars()
                 limits.check("max_document_bytes", size, "The text holds")
                 pages.append(blocks_of(text, *page.get_bbox()[1::2]))
-                words = sum(line.count(" ") + 1 for block in pages[-1] for line in block.lines)
-                if words < _SCANNED_PAGE_WORDS and _is_picture(page):
+                if text.count_chars() < _SCANNED_PAGE_CHARACTERS and _is_picture(page):
                     scanned.append(number)
     return pages, scanned
 

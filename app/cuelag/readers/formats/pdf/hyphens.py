@@ -22,8 +22,11 @@ def dehyphenated(text: str, language: str) -> str:
     if not _BREAK.search(text):
         return text
     whole = _BREAK.sub(r"\1_", text).lower()
-    words = Counter(re.findall(r"\w+", whole))
-    english = 50 * sum(words[word] for word in ("the", "and", "of", "we")) > words.total()
+    chunks = Counter(whole.split())
+    words = Counter(re.findall(r"\w+", " ".join(chunks)))
+    hyphenated = " ".join(chunk for chunk in chunks if "-" in chunk)
+    compounds = set(re.findall(r"(?=\b(\w+)-(\w+))", hyphenated))
+    english = 50 * sum(chunks[word] for word in ("the", "and", "of", "we")) > chunks.total()
     known = english_words() if english else words
 
     def mend(found: re.Match[str]) -> str:
@@ -33,7 +36,7 @@ def dehyphenated(text: str, language: str) -> str:
         left, right = before[0].lower(), found[2].lower()
         if found[1] == "\u00ad" or words[left + right]:
             joint = ""
-        elif f"{left}-{right}" in whole or (found[2][0].isupper() and not before[0].isupper()):
+        elif (left, right) in compounds or (found[2][0].isupper() and not before[0].isupper()):
             joint = "-"
         elif known[left + right]:
             joint = ""

@@ -1,7 +1,7 @@
 """A page's lines, gathered into blocks in reading order.
 
 PDFium gives the characters in the order in which they are drawn, and is asked only where each
-line is: asking of each character would take twenty times as long.
+line is, since asking of each character would take far longer than reading the page.
 """
 
 import re
@@ -9,13 +9,16 @@ from collections.abc import Iterator
 from ctypes import c_double
 from dataclasses import dataclass
 from itertools import pairwise
+from math import hypot
 
 from pypdfium2 import PdfTextPage, raw
 
 # PDFium writes \ufffe for a hyphen that ends a line, and no line end after it.
 _LINE = re.compile(r"[^\s\ufffe](?:[^\r\n\ufffe]*[^\s\ufffe])?\ufffe?")
+_WORD_START = re.compile(r"(?<=\s)\S")
 _MARGIN = 0.09
-# These are in heights of a line's font.
+_SMALLEST_SIZE = 2
+# These are in sizes of a line's font.
 _COLUMN_GAP = 1.2
 _LINE_GAP = 0.6
 SAME_SIZE = 1.15
@@ -35,16 +38,15 @@ class Block:
     right: float
     top: float
     size: float
+    sideways: bool = False
     marginal: bool = False
 
 
 def blocks_of(page: PdfTextPage, foot: float, head: float) -> list[Block]:
     """The blocks of a page that reaches from `foot` to `head`."""
-    lines = list(_lines(page))
-    if 2 * sum(x.top - x.bottom > x.right - x.left for x in lines if len(x.lines[0]) > 9) > len(
-        lines
-    ):
-        # The text runs sideways, so only the order of drawing can be trusted.
+    lines = list(_lines(_Page(page)))
+    if 2 * sum(line.sideways for line in lines) > len(lines):
+        # On a page that is turned, only the order of drawing is trusted.
         return [Block([x.lines[0] for x in lines], 0, 0, 0, 0, lines[0].size)]
     blocks: list[Block] = []
     for line in lines:
@@ -59,51 +61,72 @@ def blocks_of(page: PdfTextPage, foot: float, head: float) -> list[Block]:
     return _in_order(blocks) if len(blocks) <= _MOST_BLOCKS_TO_SORT else blocks
 
 
-def _lines(page: PdfTextPage) -> Iterator[Block]:
-    """A block for each line, or for each column's part of it."""
-    text, handle = page.get_text_range(errors="replace"), page.raw
-    aligned = len(text) == page.count_chars()
-    edges, box = [c_double() for _ in range(4)], raw.FS_RECTF()
+class _Page:
+    """A page's `text`, and where its parts are. Places are offsets into the text."""
 
-    def index(at: int) -> int:
-        units = at if aligned else len(text[:at].encode("utf-16-le")) // 2
-        return at if aligned else int(raw.FPDFText_GetCharIndexFromTextIndex(handle, units))
+    def __init__(self, page: PdfTextPage) -> None:
+        self.text, self._handle = page.get_text_range(errors="replace"), page.raw
+        self._aligned = len(self.text) == page.count_chars()
+        self._edges, self._matrix = [c_double() for _ in range(4)], raw.FS_MATRIX()
 
-    def rectangles(start: int, end: int) -> list[tuple[float, float]]:
-        """The left and right of each piece that was drawn on its own."""
-        found, first = [], index(start)
-        for number in range(raw.FPDFText_CountRects(handle, first, index(end - 1) - first + 1)):
-            raw.FPDFText_GetRect(handle, number, *edges)
+    def _index(self, at: int) -> int:
+        if self._aligned:
+            return at
+        units = len(self.text[:at].encode("utf-16-le")) // 2
+        return int(raw.FPDFText_GetCharIndexFromTextIndex(self._handle, units))
+
+    def pieces(self, start: int, end: int) -> list[tuple[float, float]]:
+        """The left and right of each part of a line that was drawn on its own."""
+        found, first, edges = [], self._index(start), self._edges
+        count = raw.FPDFText_CountRects(self._handle, first, self._index(end - 1) - first + 1)
+        for number in range(count):
+            raw.FPDFText_GetRect(self._handle, number, *edges)
             found.append((edges[0].value, edges[2].value))
         return found or [(0, 0)]
 
-    def block(start: int, end: int, left: float, right: float) -> Block:
-        # A line's first letter may be an initial, and its last a footnote's number.
-        middle = (start + end) // 2
-        while text[middle].isspace():
-            middle -= 1
-        raw.FPDFText_GetLooseCharBox(handle, index(middle), box)
-        words = " ".join(text[start:end].replace("\ufffe", "-").split())
-        return Block([words], left, box.bottom, right, box.top, box.top - box.bottom)
+    def left_of(self, at: int) -> float:
+        """Where a character starts."""
+        raw.FPDFText_GetCharOrigin(self._handle, self._index(at), *self._edges[:2])
+        return self._edges[0].value
 
-    for found in _LINE.finditer(text):
+    def line(self, start: int, end: int, left: float, right: float) -> Block:
+        """A block of one line."""
+        # A line's first letter may be an initial, and its last a footnote's number.
+        middle, matrix = (start + end) // 2, self._matrix
+        while self.text[middle].isspace():
+            middle -= 1
+        index = self._index(middle)
+        raw.FPDFText_GetMatrix(self._handle, index, matrix)
+        size = abs(raw.FPDFText_GetFontSize(self._handle, index)) * hypot(matrix.c, matrix.d)
+        if size < _SMALLEST_SIZE:  # A font that draws its own letters may give any size.
+            size = max(2 * (right - left) / (end - start), _SMALLEST_SIZE)
+        words = " ".join(self.text[start:end].replace("\ufffe", "-").split())
+        bottom, sideways = matrix.f - size / 5, abs(matrix.b) > abs(matrix.a) or matrix.a < 0
+        return Block([words], left, bottom, right, bottom + size, size, sideways)
+
+
+def _lines(page: _Page) -> Iterator[Block]:
+    """A block for each line, or for each column's part of it."""
+    for found in _LINE.finditer(page.text):
         start, end = found.span()
-        pieces = rectangles(start, end)
-        line = block(start, end, min(pieces)[0], max(right for _, right in pieces))
+        pieces = page.pieces(start, end)
+        if len(pieces) == 1:
+            yield page.line(start, end, *pieces[0])
+            continue
+        line = page.line(start, end, min(pieces)[0], max(right for _, right in pieces))
         gaps = [(a[1], b[0]) for a, b in pairwise(pieces) if b[0] - a[1] > _COLUMN_GAP * line.size]
         if not gaps:
             yield line
             continue
         left = line.left
-        for word in re.compile(r"(?<=\s)\S").finditer(text, start, end):
-            raw.FPDFText_GetLooseCharBox(handle, index(word.start()), box)
-            if gaps and box.left > sum(gaps[0]) / 2:
-                (right, following), before = gaps.pop(0), text[start : word.start()].rstrip()
+        for word in _WORD_START.finditer(page.text, start, end):
+            if gaps and page.left_of(word.start()) > sum(gaps[0]) / 2:
+                (right, following), before = gaps.pop(0), page.text[start : word.start()].rstrip()
                 # A speaker's label may hang in the margin.
                 if len(before) > _LONGEST_BULLET and not before.endswith(":"):
-                    yield block(start, start + len(before), left, right)
+                    yield page.line(start, start + len(before), left, right)
                     start, left = word.start(), following
-        yield block(start, end, left, line.right)
+        yield page.line(start, end, left, line.right)
 
 
 def _takes(block: Block, line: Block) -> bool:

@@ -3,10 +3,9 @@
 # ruff: noqa: SIM905
 
 import re
-from itertools import islice, pairwise
 
 from cuelag.errors import InputError
-from cuelag.readers.tables import SAMPLE_ROWS, Table
+from cuelag.readers.tables import Table
 
 _STARTS = {"start", "starttime", "startms", "begin", "timestamp", "timestamps", "offsets"}
 _VOICES = {"speaker", "speakerid", "speakerlabel", "speakername"}
@@ -17,24 +16,31 @@ _DETAILS = frozenset(
     """.split()
 )
 _LONGEST_USUAL_SEGMENT = 150
+# Two people may speak at once.
+_OVERLAP_SECONDS = 5
 
 
-def is_recording(table: Table, text: str) -> bool:
-    """Whether the rows follow one clock, and say nothing else of themselves but who speaks."""
-    starts = table.named(_STARTS)
+def recording(table: Table, text: str) -> dict[str, str] | None:
+    """If the rows follow one clock and differ in nothing but who speaks, the cells they share."""
+    if not (starts := table.named(_STARTS)):
+        return None
     others = set(table.columns) - {text, *starts, *table.named(_VOICES | _DETAILS)}
-    if not starts or others:
-        return False
-    rows = [row.cells for row in islice(table.rows(), SAMPLE_ROWS) if row.cells]
-    times = [_seconds(row.get(starts[0], "")) for row in rows]
-    if not rows or None in times:
-        return False
-    clock = [time for time in times if time is not None]
+    shared: dict[str, str] = {}
+    clock: list[float] = []
+    count = words = 0
+    for row in table.rows():
+        count, words = count + 1, words + len(row.cells.get(text, "").split())
+        values = ((name, cell) for name in others if (cell := row.cells.get(name)))
+        if any(shared.setdefault(name, cell) != cell for name, cell in values):
+            return None
+        if (time := _seconds(row.cells.get(starts[0], ""))) is not None:
+            if clock and time < clock[-1] - _OVERLAP_SECONDS:
+                return None
+            clock.append(time)
     # Speeches may have a year or a moment as their start.
-    if all(1700 < time < 2100 for time in clock) or clock[0] > 10**6:
-        return False
-    short = sum(len(row.get(text, "").split()) for row in rows) < _LONGEST_USUAL_SEGMENT * len(rows)
-    return short and all(one <= other for one, other in pairwise(clock))
+    if 2 * len(clock) <= count or all(1700 < time < 2100 for time in clock) or clock[0] > 10**6:
+        return None
+    return shared if words < _LONGEST_USUAL_SEGMENT * count else None
 
 
 def _seconds(cell: str) -> float | None:

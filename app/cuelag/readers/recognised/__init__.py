@@ -1,0 +1,1 @@
+"""Files that are known by their content, whatever their format."""
