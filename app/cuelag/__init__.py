@@ -11,9 +11,12 @@ if TYPE_CHECKING:
     from cuelag.analysis.contrasts import contrast as contrast
     from cuelag.analysis.hypotheses import judge as judge
     from cuelag.analysis.hypotheses import parse_hypotheses as parse_hypotheses
+    from cuelag.analysis.readings import Reading as Reading
+    from cuelag.analysis.stretches import find_stretches as find_stretches
     from cuelag.documents import Document as Document
     from cuelag.exports.tables import document_table as document_table
     from cuelag.exports.tables import group_table as group_table
+    from cuelag.exports.tables import position_table as position_table
     from cuelag.inference.infer import find_cues as find_cues
     from cuelag.inference.infer import infer as infer
     from cuelag.learning.learn import Learner as Learner
@@ -34,8 +37,10 @@ __version__ = "0.2.0"
 _MODULES = {
     "analysis.contrasts": ("Quantity", "contrast"),
     "analysis.hypotheses": ("judge", "parse_hypotheses"),
+    "analysis.readings": ("Reading",),
+    "analysis.stretches": ("find_stretches",),
     "documents": ("Document",),
-    "exports.tables": ("document_table", "group_table"),
+    "exports.tables": ("document_table", "group_table", "position_table"),
     "lexicon.formats": ("load_lexicon", "load_seeds"),
     "inference.infer": ("find_cues", "infer"),
     "learning.learn": ("Learner", "learn"),

@@ -5,6 +5,7 @@ const drawChart = (() => {
   const PRINT = { paper: "#ffffff", ink: "#1f2329", rule: "#dcd9d2" };
   const CONFIG = { displayModeBar: false, showSendToCloud: false, responsive: true };
   const PRINT_WIDTH = 900;
+  const LETTER_WIDTH = 7.2;
 
   function pageTheme() {
     const style = getComputedStyle(document.documentElement);
@@ -25,13 +26,23 @@ const drawChart = (() => {
     };
   }
 
+  // A part of a bar gets its ideology's name beside its figure, where there is room for both.
+  function named(data, width) {
+    return data.map((trace) => {
+      if (trace.type !== "bar" || !trace.text) return trace;
+      const fits = (label, at) => trace.x[at] * width > LETTER_WIDTH * label.length;
+      const text = trace.text.map((figure, at) => [`${trace.name} ${figure}`, figure].find((label) => fits(label, at)) ?? "");
+      return { ...trace, text };
+    });
+  }
+
   function save(address, name) {
     Object.assign(document.createElement("a"), { href: address, download: name }).click();
   }
 
   // The legend goes down the right side, where it has room however many ideologies there are.
-  function image(plot, layout, title, format) {
-    const entries = plot.data.filter((trace) => trace.name && trace.showlegend !== false).length;
+  function image(data, layout, title, format) {
+    const entries = data.filter((trace) => trace.name && trace.showlegend !== false).length;
     const text = Object.assign(document.createElement("b"), { textContent: title }).outerHTML;
     const { l, t, b } = layout.margin;
     const printed = {
@@ -44,7 +55,7 @@ const drawChart = (() => {
     };
     const height = Math.max(layout.height + 52, 20 * entries + 120);
     const size = { width: PRINT_WIDTH, height, scale: format === "png" ? 2 : 1 };
-    return Plotly.toImage({ data: plot.data, layout: printed }, { format, ...size });
+    return Plotly.toImage({ data: named(data, 0.65 * PRINT_WIDTH), layout: printed }, { format, ...size });
   }
 
   function follow(plot, links) {
@@ -55,9 +66,10 @@ const drawChart = (() => {
   }
 
   function draw(element) {
-    const { figure, csv, title } = JSON.parse(element.querySelector("script").textContent);
+    const { figure, csv, title, file } = JSON.parse(element.querySelector("script").textContent);
     const plot = element.querySelector(".plot");
-    Plotly.newPlot(plot, figure.data, { ...structuredClone(figure.layout), template: template(pageTheme()) }, CONFIG);
+    const labelled = figure.data.some((trace) => trace.type === "bar");
+    Plotly.newPlot(plot, named(figure.data, plot.clientWidth - 130), { ...structuredClone(figure.layout), template: template(pageTheme()) }, CONFIG);
     follow(plot, element.querySelectorAll(".targets a"));
     element.addEventListener("click", async ({ target }) => {
       const format = target.dataset.download;
@@ -65,8 +77,8 @@ const drawChart = (() => {
       // The byte-order mark makes Excel read the CSV as UTF-8.
       const address = format === "csv"
         ? URL.createObjectURL(new Blob(["\ufeff", csv], { type: "text/csv" }))
-        : await image(plot, figure.layout, title, format);
-      save(address, `${element.id}.${format}`);
+        : await image(labelled ? figure.data : plot.data, figure.layout, title, format);
+      save(address, `${file || element.id}.${format}`);
     });
   }
 

@@ -6,7 +6,9 @@
   const cues = JSON.parse(source.textContent);
   const [text, card, choice] = ["text", "cue", "path"].map((id) => document.getElementById(id));
   const plot = document.querySelector("#timeline .plot");
-  const marks = [...text.querySelectorAll("mark")];
+  const marks = [];
+  for (const mark of text.querySelectorAll("mark")) marks[mark.dataset.cue] = mark;
+  const total = cues.edges.at(-1);
   const cursor = plot.appendChild(element("div", "", { className: "cursor", hidden: true }));
   const area = () => plot.querySelector(".nsewdrag").getBoundingClientRect();
   const path = () => cues.paths[choice.value];
@@ -24,7 +26,9 @@
       chances.append(element("span", name), bar, element("span", `${chance}%`, { className: "figure" }));
     }
     const facts = element("dl", "", { className: "facts" });
+    const [ideology, weight] = cues.evidence[index] ?? [];
     for (const [name, value] of [
+      ["Its own evidence", ideology ? `${ideology}: ${Math.exp(weight).toFixed(1)} times as likely` : "none to show"],
       ["On this path", cues.states[path()[index]][0]],
       ["Lag before it", `${cues.lags[index]} ${cues.lags[index] === 1 ? "word" : "words"}`],
       ["Chance of a restart", `${cues.restarts[index]}%`],
@@ -37,7 +41,7 @@
     if (chosen < 0) return;
     const [inner, outer] = [area(), plot.getBoundingClientRect()];
     cursor.hidden = false;
-    cursor.style.left = `${inner.left - outer.left + (inner.width * cues.places[chosen]) / cues.total}px`;
+    cursor.style.left = `${inner.left - outer.left + (inner.width * cues.places[chosen]) / total}px`;
   }
 
   function choose(index, scroll) {
@@ -50,24 +54,15 @@
     history.replaceState(null, "", `#cue-${chosen}`);
   }
 
-  // A state's ticks are one line that turns outside the visible strip. A marker for each cue, or
-  // a line with gaps, would be thousands of elements.
-  function drawTicks() {
-    const [x, y] = [cues.states.map(() => []), cues.states.map(() => [])];
-    path().forEach((state, index) => {
-      x[state].push(cues.places[index], cues.places[index]);
-      y[state].push(...(y[state].length % 4 ? [2, -1] : [-1, 2]));
-    });
-    Plotly.restyle(plot, { x, y }, cues.states.map((_, state) => cues.states.length + state));
-  }
-
-  let shown = cues.paths[0];
+  // Each ideology's stretches are one filled line, which steps up where one starts.
   function showPath() {
-    path().forEach((state, index) => {
-      if (state !== shown[index]) marks[index].style.setProperty("--colour", cues.states[state][1]);
+    const [x, y] = [cues.states.map(() => []), cues.states.map(() => [])];
+    const step = (state, edge, height) => [x[state].push(edge), y[state].push(height)];
+    path().forEach((state, index, all) => {
+      if (state !== all[index - 1]) step(state, cues.edges[index], 1);
+      if (state !== all[index + 1]) step(state, cues.edges[index + 1], 0);
     });
-    shown = path();
-    drawTicks();
+    Plotly.restyle(plot, { x: x.slice(1), y: y.slice(1) }, [...x.slice(1).keys()]);
     if (chosen >= 0) describe(chosen);
   }
 
@@ -76,11 +71,14 @@
     if (linked) choose(Number(linked[1]), true);
   }
 
-  text.addEventListener("click", ({ target }) => {
-    if (target.dataset.cue) choose(Number(target.dataset.cue), false);
+  text.closest(".reader").addEventListener("click", ({ target }) => {
+    if (target.dataset.cue) choose(Number(target.dataset.cue), !text.contains(target));
   });
-  plot.addEventListener("click", ({ clientX }) => {
-    const word = ((clientX - area().left) / area().width) * cues.total;
+  // For a tap, Plotly makes up a click that has no coordinates.
+  let pressedAt = 0;
+  plot.addEventListener("pointerdown", ({ clientX }) => (pressedAt = clientX), true);
+  plot.addEventListener("click", () => {
+    const word = ((pressedAt - area().left) / area().width) * total;
     const distance = (index) => Math.abs(cues.places[index] - word);
     choose(cues.places.reduce((best, _, index) => (distance(index) < distance(best) ? index : best), 0), true);
   });

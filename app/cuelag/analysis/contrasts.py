@@ -15,7 +15,7 @@ from cuelag.inference.groups import group_label
 from cuelag.inference.intervals import interval, speech_variation
 from cuelag.inference.shares import remaining
 from cuelag.results import GroupedRun, GroupResult, RunOutline
-from cuelag.tree import ROOT
+from cuelag.tree import ROOT, normalise_label
 
 Where = Mapping[str, str | tuple[str, ...]]
 """Chooses groups: for each column, a value or several. `*` is a wildcard, and case is ignored."""
@@ -84,11 +84,21 @@ def select(run: GroupedRun, where: Where) -> list[GroupResult]:
     return [group for group in chosen if group.estimated]
 
 
+def _terms(share: str) -> list[tuple[str, str]]:
+    """Each part of a share, after its sign."""
+    parts = re.split(r"\s*(\+|(?<=\s)[-−](?=\s))\s*", f"+{share.strip()}")[1:]
+    return list(zip(parts[::2], parts[1::2], strict=True))
+
+
+def labels_in(share: str) -> list[str]:
+    """The ideologies that a share names."""
+    return [normalise_label(part.removesuffix(":own")) for _, part in _terms(share)]
+
+
 def coefficients(run: RunOutline, share: str) -> Floats:
     """Shape (states,): 1 for the states that `share` adds, and -1 for those that it takes away."""
-    parts = re.split(r"\s*(\+|(?<=\s)[-−](?=\s))\s*", f"+{share.strip()}")[1:]
     sets = np.zeros((2, len(run.states)), np.bool_)
-    for sign, part in zip(parts[::2], parts[1::2], strict=True):
+    for sign, part in _terms(share):
         label = part.removesuffix(":own")
         try:
             name = run.tree.names[run.tree.index(label)]
@@ -158,9 +168,8 @@ def pool(
         means, drawn = _positions(run, groups)
     else:
         signs = coefficients(run, quantity.share)
-        kind = _EARLIER_DRAWS if _EARLIER_DRAWS in groups[0].draws else "reported"
         means = np.array([group.own_means for group in groups])
-        drawn = np.array([group.draws[kind] for group in groups])
+        drawn = np.array([contrast_draws(group) for group in groups])
     weights = np.array([group.weight for group in groups]) / sum(group.weight for group in groups)
     mean, draws = weights @ means, np.tensordot(weights, drawn, 1)
     # A group of one speech holds no variation between speeches. Among other such, it can be seen.
@@ -175,6 +184,11 @@ def pool(
             raise UntestableError(f"The remaining time is all that is not {ROOT}.")
         mean, draws = remaining(mean), remaining(np.maximum(draws, 0))
     return float(mean @ signs), draws @ signs
+
+
+def contrast_draws(group: GroupResult) -> Floats:
+    """Shape (replicates, states): the draws by which a group's shares are compared."""
+    return group.draws[_EARLIER_DRAWS if _EARLIER_DRAWS in group.draws else "reported"]
 
 
 def _positions(run: RunOutline, groups: Sequence[GroupResult]) -> tuple[Floats, Floats]:

@@ -1,13 +1,16 @@
-"""Numbers in plain words."""
+"""Numbers in plain words. It is language that is measured, never belief."""
 
 from collections.abc import Mapping, Sequence
-from typing import Protocol
 
-from cuelag.analysis.contrasts import Contrast
+from cuelag.analysis.contrasts import Contrast, Time
+from cuelag.analysis.readings import Reading
 from cuelag.clip.diagnostics import MIN_MONITORED_MEAN
 from cuelag.inference.groups import group_label
-from cuelag.results import GroupResult, Share
+from cuelag.results import Estimate, GroupResult, Share
 from cuelag.tree import Tree
+
+CANNOT_TELL = "cannot tell"
+_MOST_DECIMALS = 4
 
 
 def percent(share: float | None) -> str:
@@ -15,10 +18,10 @@ def percent(share: float | None) -> str:
     return "–" if share is None else f"{round(100 * share)}%"
 
 
-def points(difference: float) -> str:
-    """A difference of shares in percentage points, with its sign."""
-    whole = round(100 * difference)
-    return f"{whole:+}".replace("-", "−") if whole else "0"
+def signed(number: float, decimals: int = 2) -> str:
+    """A number with its sign, as a position is written."""
+    written = f"{number:+.{decimals}f}"
+    return written.replace("-", "−") if float(written) else written[1:]
 
 
 def span(lower: float | None, upper: float | None) -> str:
@@ -26,55 +29,45 @@ def span(lower: float | None, upper: float | None) -> str:
     return "" if lower is None else f"{round(100 * lower)}–{percent(upper)}"
 
 
-class HasShares(Protocol):
-    """A group, as a result or as a view."""
-
-    @property
-    def shares(self) -> tuple[Share, ...]: ...
-    @property
-    def cue_count(self) -> int: ...
+def amount(share: Share) -> str:
+    """A share, with its interval if it has one."""
+    return percent(share.mean) + _bracketed(span(share.lower, share.upper))
 
 
-def branch_shares(group: HasShares, tree: Tree) -> list[Share]:
-    """The group's shares of the root's children, each with all below it."""
-    tops = {tree.names[top] for top in tree.children(0)}
-    return [share for share in group.shares if share.scope == "subtree" and share.ideology in tops]
+def position_span(position: Estimate) -> str:
+    """A position's interval, as "−1.20 to −0.85"."""
+    return f"{signed(position.lower)} to {signed(position.upper)}"
 
 
-def _named(ideology: str) -> str:
-    return f"the {ideology}" if ideology in ("left", "right", "center", "centre") else ideology
+def place(position: Estimate) -> str:
+    """A position with its interval."""
+    return f"{signed(position.mean)} ({position_span(position)})"
 
 
-def headline(groups: Sequence[GroupResult], tree: Tree) -> str:
-    """The finding of a run: the groups at either end of its largest branch."""
-    spoken = [group for group in groups if group.cue_count]
-    if len(spoken) < 2:
-        return f"{finding((spoken or groups)[0], tree)}."
-    table = [branch_shares(group, tree) for group in spoken]
-    shares = max(zip(*table, strict=True), key=lambda column: sum(s.mean or 0 for s in column))
-    ranked = sorted(zip(shares, spoken, strict=True), key=lambda pair: pair[0].mean or 0)
-    least, most = (
-        f"{percent(s.mean)} ({span(s.lower, s.upper)}) for {group_label(group.key)}"
-        for s, group in (ranked[0], ranked[-1])
-    )
-    return (
-        f"The share that draws on {_named(shares[0].ideology)} runs from {most}, down to {least}."
-    )
+def _bracketed(words: str) -> str:
+    return f" ({words})" if words else ""
 
 
-def finding(group: HasShares, tree: Tree) -> str:
-    """What a group mostly draws on. It is language that is measured, never belief."""
-    if not group.cue_count:
-        return "No cue occurs, so there is no estimate"
-    most = max(branch_shares(group, tree), key=lambda share: share.mean or 0)
-    return f"Draws {percent(most.mean)} on {_named(most.ideology)} ({span(most.lower, most.upper)})"
+def change_figures(change: Contrast, position: bool = False, bound: float = 0) -> tuple[str, str]:
+    """A difference and its interval: in percentage points, or as numbers for a `position`.
+
+    They have enough decimals to show on which side of `bound` each end lies.
+    """
+    scale, decimals = (1, 2) if position else (100, 0)
+    ends = [scale * end for end in (change.lower, change.upper) if end is not None]
+    while decimals < _MOST_DECIMALS and any(
+        end != scale * bound and round(end, decimals) == round(scale * bound, decimals)
+        for end in ends
+    ):
+        decimals += 1
+    between = " to ".join(signed(end, decimals) for end in ends)
+    return signed(scale * change.difference, decimals), between
 
 
-def change_span(change: Contrast) -> str:
-    """The interval of a difference, as "+3 to +9"."""
-    if change.lower is None or change.upper is None:
-        return ""
-    return f"{points(change.lower)} to {points(change.upper)}"
+def change_size(change: Contrast, position: bool = False, bound: float = 0) -> str:
+    """A difference as "+6 points (+3 to +9)", or of positions as "+0.31 (+0.10 to +0.52)"."""
+    size, between = change_figures(change, position, bound)
+    return size + " points" * (not position) + _bracketed(between)
 
 
 def is_clear(change: Contrast) -> bool:
@@ -82,20 +75,82 @@ def is_clear(change: Contrast) -> bool:
     return (change.lower or 0) > 0 or (change.upper or 0) < 0
 
 
+def named(ideology: str) -> str:
+    """An ideology as it stands in a sentence."""
+    return f"the {ideology}" if ideology in ("left", "right", "center", "centre") else ideology
+
+
+def pole_names(states: Tree) -> list[str]:
+    """The ideologies at −1 and +1, if there are two."""
+    return [states.names[pole] for pole in states.poles or ()]
+
+
+def finding(reading: Reading, time: Time = "all") -> str:
+    """What a group or a document draws on. It names a side only if that is clearly ahead."""
+    if not reading.estimated:
+        return "No cue occurs, so there is no estimate."
+    if reading.cannot_tell:
+        silent = amount(reading.background)
+        return f"Cannot tell a side: {silent} of the time signals no ideology."
+    first, *others = sorted(reading.branches(time), key=lambda share: -(share.mean or 0))
+    opening = "Outside the background, draws" if time == "remaining" else "Draws"
+    if reading.leading or not others:
+        return f"{opening} {_drawn_on(first)}."
+    # A speech in a run that version 0.1 made has no intervals by which to judge.
+    verdict = ": neither is clearly ahead" * (first.lower is not None)
+    return f"{opening} {_drawn_on(first)} and {_drawn_on(others[0])}{verdict}."
+
+
+def _drawn_on(share: Share) -> str:
+    between = _bracketed(span(share.lower, share.upper))
+    return f"{percent(share.mean)} on {named(share.ideology)}{between}"
+
+
+def headline(groups: Sequence[GroupResult], states: Tree, time: Time = "all") -> str:
+    """The finding of a run: the groups that draw most on either pole, or on its one concept."""
+    readings = [(group_label(group.key), Reading.of_group(group, states)) for group in groups]
+    if len(readings) == 1:
+        return finding(readings[0][1], time)
+    told = [(label, r) for label, r in readings if r.estimated and not r.cannot_tell]
+    if not told:
+        return "Cannot tell a side for any group: too little of their time signals an ideology."
+    sentences = []
+    for name in pole_names(states) or [states.names[1]]:
+        shares = [(reading.share(name, time=time), label) for label, reading in told]
+        ranked = sorted(shares, key=lambda pair: pair[0].mean or 0)
+        least, most = (f"{amount(share)} for {label}" for share, label in (ranked[0], ranked[-1]))
+        reach = f"runs from {least}, up to {most}" if len(told) > 1 else f"is {most}"
+        reach = f"reaches {most}" if states.poles and len(told) > 1 else reach
+        sentences.append(f"The share that draws on {named(name)} {reach}.")
+    if untold := sum(reading.cannot_tell for _, reading in readings):
+        sentences.append(f"In {untold:,} of the groups there is too little signal to tell a side.")
+    return " ".join(sentences)
+
+
+def move(change: Contrast, states: Tree) -> str:
+    """The finding of a comparison of positions."""
+    ends = f"from {signed(change.second)} to {signed(change.first)}"
+    size = change_size(change, position=True)
+    if not is_clear(change):
+        return f"The position goes {ends}: a change of {size}, which could be chance."
+    pole = named(pole_names(states)[change.difference > 0])
+    return f"The position moves towards {pole}, {ends}: a change of {size}."
+
+
 def shift(changes: Mapping[str, Contrast]) -> str:
-    """The finding of a comparison: the greatest change that is clear, or that none is."""
+    """The finding of a comparison of shares: the greatest change that is clear, or that none is."""
     name, most = max(changes.items(), key=lambda c: (is_clear(c[1]), abs(c[1].difference)))
     moved = f"from {percent(most.second)} to {percent(most.first)}"
+    subject = f"The share that draws on {named(name)}"
     if most.lower is None:
         return (
-            f"The share that draws on {_named(name)} goes {moved}. There is no verdict: one "
-            "speech cannot show how a speaker's speeches vary."
+            f"{subject} goes {moved}. There is no verdict: one speech cannot show how a "
+            "speaker's speeches vary."
         )
-    size = f"{points(most.difference)} points ({change_span(most)})"
+    size = change_size(most)
     if not is_clear(most):
-        return f"No broad share clearly differs. The largest change is {_named(name)}, by {size}."
-    verb = "rises" if most.difference > 0 else "falls"
-    return f"The share that draws on {_named(name)} {verb} {moved}: a change of {size}."
+        return f"No broad share clearly differs. The largest change is {named(name)}, by {size}."
+    return f"{subject} {'rises' if most.difference > 0 else 'falls'} {moved}: a change of {size}."
 
 
 def worst_mixing(groups: Sequence[GroupResult]) -> int:

@@ -66,7 +66,7 @@ def _files(archive: Archive, texts: bool) -> Iterator[ZipEntry]:
     run, speeches = archive.run, list(zip(archive.documents, archive.run.documents, strict=True))
     columns = list(dict.fromkeys(name for d in archive.documents for name in d.metadata))
     yield "codebook.md", [(files(__package__) / "codebook.md").read_bytes()]
-    yield "methods.txt", [methods(run, archive.lexicon).encode()]
+    yield "methods.txt", [methods(run, archive.lexicon, archive.provenance).encode()]
     yield "tree.yaml", [run.tree.to_yaml().encode()]
     yield "lexicon.csv", (line.encode() for line in write_lexicon(archive.lexicon))
     yield "shares-by-group.csv", csv_file(group_table(run))

@@ -26,8 +26,8 @@ def declare(commands: Commands) -> None:
 def export(given: Given) -> None:
     """Write a run's results to a file, or to standard output with -.
 
-    WHAT is groups, documents, cues, contrasts or hypotheses, as .csv or .xlsx by the file's name;
-    groups as .tex; draws, as .zip; or methods, as .txt.
+    WHAT is groups, positions, documents, cues, contrasts or hypotheses, as .csv or .xlsx by the
+    file's name; groups as .tex; draws, as .zip; or methods, as .txt.
     """
     from cuelag.services.runs import exports, runs
 

@@ -1,5 +1,8 @@
 """Commands that make runs and ask questions of them."""
 
+from argparse import ArgumentParser
+from typing import TYPE_CHECKING
+
 from cuelag.cli.arguments import (
     Commands,
     Given,
@@ -10,7 +13,11 @@ from cuelag.cli.arguments import (
     text_of,
 )
 from cuelag.cli.output import carry_out, show, warn
+from cuelag.errors import InputError
 from cuelag.settings import RunSettings
+
+if TYPE_CHECKING:
+    from cuelag.services.runs.findings import Finding
 
 _GROUPS = "COLUMN=VALUE,..."
 
@@ -21,7 +28,9 @@ def declare(commands: Commands) -> None:
     parser.add_argument("--corpus", required=True, help="The documents to measure.")
     parser.add_argument("--lexicon", required=True, help="The lexicon to measure them by.")
     add_settings(parser, RunSettings)
-    command(commands, "proportions", proportions, "run")
+    parser.set_defaults(time="all")
+    _add_time(command(commands, "proportions", proportions, "run"))
+    command(commands, "positions", positions, "run")
     command(commands, "path", path, "run", "id")
 
     command(commands, "score", score, "run", "file")
@@ -30,6 +39,7 @@ def declare(commands: Commands) -> None:
     parser = command(commands, "shift", shift, "run")
     parser.add_argument("--before", required=True, metavar=_GROUPS, help="Chooses one group.")
     parser.add_argument("--after", required=True, metavar=_GROUPS, help="What differs after.")
+    _add_time(parser)
 
     parser = command(commands, "contrast", contrast, "run", "share")
     parser.add_argument("--groups", default="", metavar=_GROUPS, help="Default: all, pooled.")
@@ -37,6 +47,7 @@ def declare(commands: Commands) -> None:
         "--versus", default="", metavar=_GROUPS, help="What differs on the other side."
     )
     parser.add_argument("--versus-share", metavar="SHARE", help="Another share, or a number.")
+    _add_time(parser)
 
     group = commands.add_parser("hypotheses", help="Register hypotheses, or judge them.")
     actions = group.add_subparsers(title="actions", metavar="ACTION", required=True)
@@ -45,6 +56,15 @@ def declare(commands: Commands) -> None:
         "file", metavar="FILE", nargs="?", help="YAML. Default: the paper's Table 3."
     )
     command(actions, "judge", judge, "name", "run")
+
+
+def _add_time(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--time",
+        choices=["all", "remaining"],
+        default="all",
+        help="Shares of all the time (the default), or of the time outside the background.",
+    )
 
 
 def infer(given: Given) -> None:
@@ -70,9 +90,13 @@ def proportions(given: Given) -> None:
     from cuelag.services.runs import runs
 
     site = open_site()
-    run, items = runs.get_run(site, given.run), runs.proportions(site, given.run).items
-    # The table leaves out what adds nothing: the root, folded ideologies, and a leaf's second row.
-    parents = {run.states.names[parent] for parent in run.states.parents[1:]}
+    run = runs.get_run(site, given.run)
+    items = runs.proportions(site, given.run, time=given.time).items
+    # The table leaves out what adds nothing: folded ideologies, and rows that repeat or are fixed.
+    parents = {run.states.names[parent] for parent in run.states.parents[1:] if parent}
+    shown = {(name, "subtree") for name in run.states.names[1:]} | {(n, "own") for n in parents}
+    if run.has_background and given.time == "all":
+        shown.add((run.states.names[0], "own"))
     rows = (
         [
             *p.group.values(),
@@ -87,7 +111,7 @@ def proportions(given: Given) -> None:
             p.converged,
         ]
         for p in items
-        if p.ideology in run.states.names[1:] and (p.scope == "subtree" or p.ideology in parents)
+        if (p.ideology, p.scope) in shown
     )
     header = [
         *run.by,
@@ -102,6 +126,25 @@ def proportions(given: Given) -> None:
         "converged",
     ]
     show(given.json, {"converged": run.converged, "notes": run.notes, "items": items}, header, rows)
+    _warn_of_faint([p.group for p in items if p.cannot_tell])
+    warn(*run.notes)
+
+
+def positions(given: Given) -> None:
+    """Print each group's place between the poles, which are at -1 and +1, with 95% intervals."""
+    from cuelag.services.runs import runs
+
+    site = open_site()
+    run, items = runs.get_run(site, given.run), runs.positions(site, given.run).items
+    rows = (
+        [
+            *p.group.values(),
+            *(["cannot tell", "", ""] if p.cannot_tell else [p.mean, p.lower, p.upper]),
+        ]
+        for p in items
+    )
+    header = [*run.by, "position", "lower", "upper"]
+    show(given.json, {"converged": run.converged, "items": items}, header, rows)
     warn(*run.notes)
 
 
@@ -110,7 +153,7 @@ def path(given: Given) -> None:
     from cuelag.services.runs import speeches
 
     found = speeches.get_speech(open_site(), given.run, given.id)[1]
-    names = list(found.shares or ())[1:]
+    names = list(found.shares or ())
     rows = (
         [s.lag, s.term, s.state, s.restart, *map(s.probabilities.get, names)] for s in found.items
     )
@@ -124,8 +167,10 @@ def score(given: Given) -> None:
     from cuelag.services.runs import scoring
 
     found, _ = scoring.score_texts(open_site(), given.run, read_documents(given.file))
-    rows = ([s.ideology, s.scope, s.mean, s.lower, s.upper] for s in found.shares[2:] if s.mean)
+    shares = [found.shares[0], *found.shares[2:]]
+    rows = ([s.ideology, s.scope, s.mean, s.lower, s.upper] for s in shares if s.mean)
     show(given.json, found, ["ideology", "scope", "mean", "lower", "upper"], rows)
+    _tell_position(found)
     warn(*found.notes)
 
 
@@ -135,48 +180,59 @@ def evidence(given: Given) -> None:
 
     site = open_site()
     position = questions.find_group(site, given.run, questions.parse_groups(given.group))
-    found = groups.get_group(site, given.run, position)
+    found = groups.get_group(site, given.run, position)[0]
     rows = (
         [r.share.ideology, r.share.scope, r.share.mean, ", ".join(c.phrase for c in r.cues[:5])]
         for r in found.reasons
     )
     show(given.json, found, ["ideology", "scope", "mean", "leading cues"], rows)
+    _tell_position(found)
     _warn_unless(found.converged)
 
 
 def shift(given: Given) -> None:
     """Print the change in each share from one group to another, and the cues that drove it."""
+    from cuelag.analysis.wording import change_size
     from cuelag.services.runs import questions, shifts
 
     site, before = open_site(), questions.parse_groups(given.before)
     sides = (before, before | questions.parse_groups(given.after))
     first, second = (questions.find_group(site, given.run, side) for side in sides)
-    found = shifts.compare_groups(site, given.run, first, second)
+    found = shifts.compare_groups(site, given.run, first, second, given.time)
     rows = (
         [s.ideology, s.scope, c.difference, c.lower, c.upper, ", ".join(d.phrase for d in top[:4])]
         for s in found.items
         for c, top in [(s.contrast, s.rose if s.contrast.difference > 0 else s.fell)]
     )
     show(given.json, found, ["ideology", "scope", "change", "lower", "upper", "driven by"], rows)
+    faint = [side.key for side in (found.before, found.after) if side.cannot_tell]
+    _warn_of_faint(faint)
+    if found.ideological_position and not faint:
+        warn(f"The position changes by {change_size(found.ideological_position, position=True)}.")
     _warn_unless(found.converged)
 
 
 def contrast(given: Given) -> None:
-    """Compare a share between groups, or with another share.
+    """Compare a share or a position between groups, or with another share.
 
-    A share is an ideology (left), a set (populist + far-right) or a difference (left - right).
+    A share is an ideology (left), a set (populist + far-right), a difference (left - right),
+    background or position.
     """
     from cuelag.analysis.contrasts import Quantity
-    from cuelag.analysis.hypotheses import other_side
+    from cuelag.analysis.hypotheses import Rival, other_side
     from cuelag.services.runs import questions
 
-    first = Quantity(given.share, questions.parse_groups(given.groups))
-    second = other_side(first, questions.parse_rival(given.versus_share or "", given.versus))
-    found = questions.compare(open_site(), given.run, first, second)
+    first = Quantity(given.share, questions.parse_groups(given.groups), given.time)
+    rival = questions.parse_rival(given.versus_share or "", given.versus)
+    if isinstance(rival, Rival) and rival.by:
+        raise InputError("Compare with other groups (--versus) or with a number, and not both.")
+    site, second = open_site(), other_side(first, rival)
+    found = questions.compare(site, given.run, first, second)
     header = ["first", "second", "difference", "lower", "upper", "P(difference > 0)", "converged"]
     show(given.json, found, header, [list(vars(found).values())])
     if found.probability is None:
         warn("There is no interval: one speech cannot show how a speaker's speeches vary.")
+    _warn_of_faint(questions.faint_groups(site, given.run, first, second))
     _warn_unless(found.converged)
 
 
@@ -212,6 +268,23 @@ def judge(given: Given) -> None:
     elif not found.preregistered:
         warn("These hypotheses were registered after the run was made.")
     _warn_unless(found.converged)
+
+
+def _tell_position(found: "Finding") -> None:
+    from cuelag.analysis.wording import place
+
+    if found.cannot_tell:
+        warn("Cannot tell a side or a position: there is too little signal.")
+    elif found.ideological_position:
+        warn(f"The position is {place(found.ideological_position)}.")
+
+
+def _warn_of_faint(keys: list[dict[str, str]]) -> None:
+    from cuelag.inference.groups import group_label
+
+    if labels := list(dict.fromkeys(map(group_label, keys))):
+        more = f" and {len(labels) - 5:,} more" * (len(labels) > 5)
+        warn(f"Cannot tell a side, for too little signal: {'; '.join(labels[:5])}{more}.")
 
 
 def _warn_unless(converged: bool) -> None:

@@ -2,9 +2,11 @@
 
 import re
 
-from cuelag.analysis.wording import branch_shares, percent, span
+from cuelag.analysis.readings import Reading, has_background
+from cuelag.analysis.wording import CANNOT_TELL, amount, place, pole_names
 from cuelag.lexicon.model import Lexicon
 from cuelag.results import GroupedRun
+from cuelag.tree import ROOT
 
 _LATEX = {
     "\\": r"\textbackslash{}",
@@ -16,6 +18,7 @@ _LATEX = {
     "[": "{[}",
     "*": "{*}",
     "–": "--",
+    "−": "$-$",
 } | {character: f"\\{character}" for character in "&%$#_{}"}
 
 _METHODS = {
@@ -29,6 +32,12 @@ _TRANSITIONS = {
     "hmm": "a full matrix (the paper's HMM baseline)",
     "mix": "independent draws (the paper's MIX baseline)",
     "nores": "a walk on the ideology tree without restarts (the paper's NORES baseline)",
+}
+_RESTARTS = {
+    "clip": "A state lasted until a restart, which chose the next one down the ideology tree.",
+    "hmm": "A state lasted until a restart, whose chance ignored the lags and the tree.",
+    "mix": "Each cue's state was drawn anew (the paper's MIX baseline).",
+    "nores": "There were no restarts (the paper's NORES baseline).",
 }
 _SOURCES = {
     "Sim, Acree": "Sim, Y., Acree, B. D. L., Gross, J. H. and Smith, N. A. (2013). Measuring "
@@ -52,19 +61,21 @@ def _unit(run: GroupedRun) -> str:
 
 
 def latex_table(run: GroupedRun) -> str:
-    """Each group's share of each branch, with its interval. It needs the booktabs package."""
-    by = list(run.settings.by)
-    names = [share.ideology for share in branch_shares(run.groups[0], run.tree)]
+    """Each group's broad shares and position, with intervals. It needs the booktabs package."""
+    by, silent = list(run.settings.by), has_background(run.settings)
+    placed = any(group.position for group in run.groups)
+    names = [run.states.names[top] for top in run.states.children(0)]
+    names += [ROOT] * silent + ["position"] * placed
     rows = [[*by, *names, "cues"]]
     for group in run.groups:
-        shares = branch_shares(group, run.tree)
-        cells = [
-            percent(s.mean) + (f" ({span(s.lower, s.upper)})" if group.cue_count else "")
-            for s in shares
-        ]
+        reading = Reading.of_group(group, run.states)
+        cells = [amount(share) for share in [*reading.branches(), *[reading.background] * silent]]
+        position = None if reading.cannot_tell else reading.position
+        cells += [place(position) if position else CANNOT_TELL] * placed
         rows.append([*group.key.values(), *cells, f"{group.cue_count:,}"])
     header, *body = (" & ".join(map(_latex, row)) + r" \\" for row in rows)
     caption = f"Share of {_unit(run)} by ideology, with 95% intervals."
+    caption += " The background signals no ideology." * silent
     caption += "" if run.converged else " The sampler did not converge."
     lines = [
         r"\begin{table}",
@@ -78,48 +89,100 @@ def latex_table(run: GroupedRun) -> str:
     return "\n".join(lines) + "\n"
 
 
-def methods(run: GroupedRun, lexicon: Lexicon) -> str:
-    """A paragraph with the run's real settings, its notes, and the works that it cites."""
+def methods(run: GroupedRun, lexicon: Lexicon, provenance: str, name: str | None = None) -> str:
+    """A paragraph with the run's real settings and notes, the lexicon's origin, and citations."""
     settings, groups = run.settings, run.groups
     documents, words, cues = (
         sum(getattr(g, f"{n}_count") for g in groups) for n in ("document", "word", "cue")
     )
     split = f", in {len(groups):,} groups by {' and '.join(settings.by)}" if settings.by else ""
-    calibrated = settings.emissions == "anchored" and lexicon.calibration
+    title = f"The lexicon “{name}”" if name else "The lexicon"
     sentences = [
         f"We measured ideological proportions with cuelag {run.versions['cuelag']}, which "
-        "implements the CLIP model of Sim, Acree, Gross and Smith (2013).",
-        _lexicon_sentence(lexicon),
+        f"{'extends' if has_background(settings) else 'implements'} the CLIP model of Sim, Acree, "
+        "Gross and Smith (2013).",
+        _lexicon_sentence(lexicon, title),
+        _seeds_sentence(lexicon),
         f"Its cues occur {cues:,} times in the {documents:,} documents ({words:,} words){split}.",
         "Mentions of the speakers' names were not counted as cues." * bool(settings.mask_names),
-        f"The hidden states were {', '.join(run.states.names[1:])}; transitions were "
-        f"{_TRANSITIONS[settings.transitions]}; and emissions were "
-        + (
-            "fixed by the lexicon."
-            if settings.emissions == "anchored"
-            else "learned from the speeches."
-        ),
+        _model_sentences(run),
         _sampler_sentence(run),
-        f"Shares are of {_unit(run)}, and their 95% intervals "
-        + (
-            "include the lexicon's error as measured on held-out texts."
-            if calibrated
-            else "take the lexicon as given."
-        ),
+        _interval_sentence(run, lexicon),
+        _position_sentence(run, lexicon),
         *run.notes,
     ]
     paragraph = " ".join(filter(None, sentences))
+    origin = f"{title} records its origin as follows. {' '.join(provenance.split())}"
+    cited = (full for key, full in _SOURCES.items() if key in paragraph)
+    return "\n\n".join([paragraph, *[origin] * bool(provenance), *cited]) + "\n"
+
+
+def _model_sentences(run: GroupedRun) -> str:
+    settings, ideologies = run.settings, ", ".join(run.states.names[1:])
+    if not has_background(settings):
+        fixed = settings.emissions == "anchored"
+        return (
+            f"The hidden states were {ideologies}; transitions were "
+            f"{_TRANSITIONS[settings.transitions]}; and emissions were "
+            f"{'fixed by the lexicon' if fixed else 'learned from the speeches'}."
+        )
     return (
-        "\n\n".join([paragraph, *(full for key, full in _SOURCES.items() if key in paragraph)])
-        + "\n"
+        f"The hidden states were {ideologies}, and a background that signals no ideology, with "
+        f"{settings.cue_rate:.3g} cues in 1,000 words. Emissions were fixed by the lexicon, and "
+        f"both the cues and the lags between them were evidence. {_RESTARTS[settings.transitions]} "
+        "Each document had its own distribution over the states, drawn around its group's."
     )
 
 
-def _lexicon_sentence(lexicon: Lexicon) -> str:
-    opening = f"The lexicon has {len(lexicon.cues):,} cues"
+def _interval_sentence(run: GroupedRun, lexicon: Lexicon) -> str:
+    calibration = lexicon.calibration if run.settings.emissions == "anchored" else None
+    opening = f"Shares are of {_unit(run)}, and their 95% intervals"
+    # Only version 0.1 kept no shares of the remaining time. Its intervals had other parts.
+    if not any(group.remaining for group in run.groups):
+        if not (calibration and lexicon.report):
+            return f"{opening} take the lexicon as given."
+        return f"{opening} include the lexicon's error, {_how_known(lexicon)}."
+    opening += " include the variation between a group's documents"
+    if not (calibration and calibration.cue_errors):
+        return f"{opening}, and take the lexicon as given."
+    return f"{opening}, and the error of the cues' weights, as measured by a jackknife."
+
+
+def _how_known(lexicon: Lexicon) -> str:
+    unit = lexicon.report.held_out if lexicon.report else "passages"
+    if unit == "passages":
+        return "which was assumed, since there were too few authors to measure it on"
+    return f"as measured on held-out {unit}"
+
+
+def _position_sentence(run: GroupedRun, lexicon: Lexicon) -> str:
+    if not any(group.position for group in run.groups):
+        return ""
+    # Without this scale, one of the run's notes says what a position is.
+    if not (has_background(run.settings) and lexicon.calibration and lexicon.calibration.poles):
+        return ""
+    low, high = pole_names(run.states)
+    return (
+        f"A position is the share of {high} less that of {low}, rescaled so that held-out "
+        f"references average −1 for {low} and +1 for {high}. Its interval includes the error of "
+        f"that scale, {_how_known(lexicon)}."
+    )
+
+
+def _seeds_sentence(lexicon: Lexicon) -> str:
+    if not (lexicon.seeds and lexicon.seeds.phrases):
+        return ""
+    return (
+        f"The cues of {', '.join(lexicon.seeds.phrases)} were grown from seed phrases, so a share "
+        "of these measures a kind of language, and not a membership."
+    )
+
+
+def _lexicon_sentence(lexicon: Lexicon, title: str) -> str:
+    opening = f"{title} has {len(lexicon.cues):,} cues"
     if not (lexicon.learned_with and lexicon.report):
         return f"{opening}, which were given as a list."
-    sentence = f"{opening}, learned from labelled texts by {_METHODS[lexicon.learned_with.method]}"
+    sentence = f"{opening}, learned from reference texts by {_METHODS[lexicon.learned_with.method]}"
     if penalty := lexicon.report.penalty:
         chosen = (
             ""
@@ -131,7 +194,7 @@ def _lexicon_sentence(lexicon: Lexicon) -> str:
 
 
 def _sampler_sentence(run: GroupedRun) -> str:
-    sweeps = sorted({group.sweeps for group in run.groups if group.cue_count})
+    sweeps = sorted({group.sweeps for group in run.groups if group.estimated})
     length = f"{sweeps[0]:,}" + (f" to {sweeps[-1]:,}" if len(sweeps) > 1 else "")
     shares = [s for g in run.groups for s in g.shares if s.rhat and (s.mean or 0) >= 0.02]
     sentence = (

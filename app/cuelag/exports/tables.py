@@ -3,19 +3,30 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from itertools import combinations, groupby, pairwise
-from typing import Any
+from typing import Any, get_args
 
-from cuelag.analysis.contrasts import Contrast, shift
+from cuelag.analysis.contrasts import (
+    POSITION,
+    Contrast,
+    Time,
+    UntestableError,
+    shift,
+    why_no_position,
+)
 from cuelag.analysis.hypotheses import Judgement
+from cuelag.analysis.readings import Reading
 from cuelag.documents import Document
 from cuelag.inference.groups import group_label
 from cuelag.lexicon.model import Lexicon
-from cuelag.results import DocumentResult, GroupedRun, Share
+from cuelag.results import DocumentResult, Estimate, GroupedRun, GroupResult, Share
+from cuelag.tree import ROOT
 
 Speeches = Iterable[tuple[Document, DocumentResult]]
 
 _SHARE = [field.name for field in fields(Share)]
 _CONTRAST = [field.name for field in fields(Contrast)]
+_ESTIMATE = ["mean", "lower", "upper"]
+_CHANGE = ["difference", "lower", "upper"]
 _MOST_TO_PAIR = 12
 
 
@@ -40,16 +51,49 @@ def with_columns(theirs: Iterable[str], ours: Sequence[str]) -> list[str]:
     return [*header, *ours]
 
 
+def _prefixed(prefixes: Iterable[str], names: Sequence[str]) -> list[str]:
+    return [f"{prefix}_{name}" for prefix in prefixes for name in names]
+
+
+def _cells(found: Share | Estimate | Contrast | None, names: Sequence[str]) -> list[Any]:
+    values = [found and getattr(found, name) for name in names]
+    return [round(value, 6) if isinstance(value, float) else value for value in values]
+
+
 def group_table(run: GroupedRun) -> ExportTable:
     """A row for each group, ideology and scope, with its 95% interval."""
+    rows: list[list[Any]] = []
+    for group in run.groups:
+        reading = Reading.of_group(group, run.states)
+        counts = [group.document_count, group.cue_count, group.converged]
+        whole = [*_cells(reading.position, _ESTIMATE), reading.cannot_tell]
+        rows += (
+            [*group.key.values(), *vars(share).values(), *counts, *_cells(rest, _ESTIMATE), *whole]
+            for share, rest in zip(reading.shares, reading.remaining, strict=True)
+        )
+    ours = [*_SHARE, "documents", "cues", "converged"]
+    ours += [*_prefixed(["remaining", POSITION], _ESTIMATE), "cannot_tell"]
+    return ExportTable(with_columns(run.settings.by, ours), rows)
+
+
+def check_positions(run: GroupedRun) -> None:
+    """Refuse a run that has no positions, and say why."""
+    group = next((group for group in run.groups if group.estimated), None)
+    if group and (reason := why_no_position(run, group)):
+        raise UntestableError(reason)
+
+
+def position_table(run: GroupedRun) -> ExportTable:
+    """A row for each group: its position between the poles, with its 95% interval."""
+    check_positions(run)
     rows = [
-        [*g.key.values(), *vars(share).values(), g.document_count, g.cue_count, g.converged]
+        [*g.key.values(), *_cells(g.position, _ESTIMATE), faint, *counts, g.converged]
         for g in run.groups
-        for share in g.shares
+        for faint in [Reading.of_group(g, run.states).cannot_tell]
+        for counts in [(g.document_count, g.cue_count)]
     ]
-    return ExportTable(
-        with_columns(run.settings.by, [*_SHARE, "documents", "cues", "converged"]), rows
-    )
+    ours = [*_ESTIMATE, "cannot_tell", "documents", "cues", "converged"]
+    return ExportTable(with_columns(run.settings.by, ours), rows)
 
 
 def document_table(run: GroupedRun, speeches: Speeches, columns: Sequence[str]) -> ExportTable:
@@ -58,21 +102,30 @@ def document_table(run: GroupedRun, speeches: Speeches, columns: Sequence[str]) 
     def rows() -> Iterator[list[Any]]:
         for document, result in speeches:
             about = [result.id, *(document.metadata.get(column, "") for column in columns)]
-            counts = [
-                len(result.cues.cue),
-                result.cues.word_count,
-                run.groups[result.group].converged,
-            ]
-            for node, name in list(enumerate(run.states.names))[1:]:
-                shares: list[float | None] = [None, None]
-                if (own := result.shares) is not None:
-                    shares = [
-                        round(float(s), 6) for s in (own[node], own @ run.states.subtrees[node])
-                    ]
-                yield [*about, name, *shares, *counts]
+            converged = run.groups[result.group].converged
+            counts = [len(result.cues.cue), result.cues.word_count, converged]
+            reading = Reading.of_document(result.shares, result.intervals, run.states)
+            whole = [*_cells(reading.background, _ESTIMATE), *_cells(reading.position, _ESTIMATE)]
+            whole.append(reading.cannot_tell)
+            for at in range(2, len(reading.shares), 2):
+                own, subtree = reading.shares[at : at + 2]
+                bounds = [own.lower, own.upper, subtree.lower, subtree.upper]
+                rest = [share.mean for share in reading.remaining[at : at + 2]]
+                yield [
+                    *about,
+                    own.ideology,
+                    own.mean,
+                    subtree.mean,
+                    *counts,
+                    *bounds,
+                    *rest,
+                    *whole,
+                ]
 
-    ours = ["ideology", "own", "subtree", "cues", "words", "converged"]
-    return ExportTable(with_columns(["id", *columns], ours), rows())
+    scopes = ["own", "subtree"]
+    ours = ["ideology", *scopes, "cues", "words", "converged", *_prefixed(scopes, _ESTIMATE[1:])]
+    ours += [*_prefixed(["remaining"], scopes), *_prefixed([ROOT, POSITION], _ESTIMATE)]
+    return ExportTable(with_columns(["id", *columns], [*ours, "cannot_tell"]), rows())
 
 
 def cue_table(run: GroupedRun, speeches: Speeches, lexicon: Lexicon) -> ExportTable:
@@ -82,7 +135,7 @@ def cue_table(run: GroupedRun, speeches: Speeches, lexicon: Lexicon) -> ExportTa
     def rows() -> Iterator[list[Any]]:
         for document, result in speeches:
             found, converged = result.cues, run.groups[result.group].converged
-            chances = result.restart.astype(float), result.probabilities[:, 1:].astype(float)
+            chances = result.restart.astype(float), result.probabilities.astype(float)
             arrays: tuple[Any, ...] = (
                 found.cue,
                 found.lag,
@@ -104,12 +157,14 @@ def cue_table(run: GroupedRun, speeches: Speeches, lexicon: Lexicon) -> ExportTa
                     end,
                     names[best],
                     restart,
-                    *states,
+                    *states[1:],
                     converged,
+                    states[0],
                 ]
 
     columns = ["id", "position", "term", "phrase", "lag", "start", "end", "path", "restart"]
-    return ExportTable([*columns, *(f"p_{name}" for name in names[1:]), "converged"], rows())
+    background, *others = (f"p_{name}" for name in names)
+    return ExportTable([*columns, *others, "converged", background], rows())
 
 
 def contrast_table(run: GroupedRun) -> ExportTable:
@@ -118,26 +173,32 @@ def contrast_table(run: GroupedRun) -> ExportTable:
     Where there are more than twelve such groups, only neighbours are compared.
     """
 
+    def rows_of(before: GroupResult, after: GroupResult) -> Iterator[list[Any]]:
+        labels = [group_label(after.key), group_label(before.key)]
+        moved = shift(run, POSITION, before, after) if after.position else None
+        whole = [*_cells(shift(run, ROOT, before, after), _CHANGE), *_cells(moved, _CHANGE)]
+        whole.append(any(Reading.of_group(g, run.states).cannot_tell for g in (before, after)))
+        for name in run.states.names[1:]:
+            change, rest = (shift(run, name, before, after, time) for time in get_args(Time))
+            yield [*labels, name, *_cells(change, _CONTRAST), *_cells(rest, _CHANGE), *whole]
+
     def rows() -> Iterator[list[Any]]:
-        spoken = [group for group in run.groups if group.cue_count]
-        for _, found in groupby(spoken, lambda group: list(group.key.values())[:-1]):
+        estimated = [group for group in run.groups if group.estimated]
+        for _, found in groupby(estimated, lambda group: list(group.key.values())[:-1]):
             family = list(found)
             pairs = combinations(family, 2) if len(family) <= _MOST_TO_PAIR else pairwise(family)
-            for before, after in pairs:
-                labels = [group_label(after.key), group_label(before.key)]
-                for name in run.states.names[1:]:
-                    yield [*labels, name, *_figures(shift(run, name, before, after))]
+            for pair in pairs:
+                yield from rows_of(*pair)
 
-    return ExportTable(["first_group", "second_group", "ideology", *_CONTRAST], rows())
+    others = [*_prefixed(["remaining", ROOT, POSITION], _CHANGE), "cannot_tell"]
+    return ExportTable(["first_group", "second_group", "ideology", *_CONTRAST, *others], rows())
 
 
 def hypothesis_table(judged: Iterable[Judgement]) -> ExportTable:
     """A row for each statement."""
     about = ["hypothesis", "strength", "claim", "statement", "verdict", "reason"]
-    rows = [[*(getattr(j, name) for name in about), *_figures(j.contrast)] for j in judged]
-    return ExportTable([*about, *_CONTRAST], rows)
-
-
-def _figures(found: Contrast | None) -> list[Any]:
-    values = vars(found).values() if found else [None] * len(_CONTRAST)
-    return [round(value, 6) if isinstance(value, float) else value for value in values]
+    rows = [
+        [*(getattr(j, name) for name in about), *_cells(j.contrast, _CONTRAST), j.unit, j.margin]
+        for j in judged
+    ]
+    return ExportTable([*about, *_CONTRAST, "unit", "margin"], rows)

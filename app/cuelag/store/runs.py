@@ -235,8 +235,13 @@ def speech_of(row: SpeechRow, states: int) -> DocumentResult:
         records["restart"],
         records["best"],
         records["sampled"].T,
-        _INTERVALS.validate_python(row.intervals),
+        intervals_of(row.intervals),
     )
+
+
+def intervals_of(stored: Any) -> DocumentIntervals | None:
+    """A document's intervals, from their column."""
+    return _INTERVALS.validate_python(stored)
 
 
 def with_groups(session: Session, row: RunRow) -> GroupedRun:

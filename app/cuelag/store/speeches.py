@@ -16,7 +16,7 @@ from cuelag.errors import InputError, NotFoundError
 from cuelag.exports.disclosure import UNNAMED, Disclosure
 from cuelag.exports.excerpts import Excerpt, Span, excerpt
 from cuelag.lexicon.model import Cue
-from cuelag.results import DocumentResult
+from cuelag.results import DocumentIntervals, DocumentResult
 from cuelag.store import Query, lexicons, runs
 from cuelag.store.documents import NO_TEXT, can_exist, text_of
 from cuelag.store.paging import Listing, Window, listing
@@ -37,6 +37,7 @@ class SpeechSummary:
     word_count: int
     cue_count: int
     shares: list[float]
+    intervals: DocumentIntervals | None
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ class Quotation:
 def summaries(
     session: Session, run: RunRow, states: Tree, group: int | None, order: str, window: Window
 ) -> Listing[SpeechSummary]:
-    """The documents of a run or of one group. `order` is `date`, `cues`, an ideology, or empty."""
+    """The documents of a run or of one group. `order` is as in `_sort_key`, or empty."""
     with reading_documents(session) as disclosure:
         query = _summaries(run.id)
         if group is not None:
@@ -140,7 +141,7 @@ def quotations(
 
 
 def _summaries(run_id: int) -> Query:
-    names = ("key", "position", "group", "word_count", "cue_count", "shares")
+    names = ("key", "position", "group", "word_count", "cue_count", "shares", "intervals")
     listed = [getattr(SpeechRow, name) for name in names]
     in_group = (GroupRow.run_id == SpeechRow.run_id) & (GroupRow.position == SpeechRow.group)
     return (
@@ -154,18 +155,23 @@ def _summaries(run_id: int) -> Query:
 
 def _summary(row: Any, disclosure: Disclosure) -> SpeechSummary:
     id, metadata = disclosure.label(row.position, row.key, row.fields)
-    sizes = row.word_count, row.cue_count
+    figures = row.word_count, row.cue_count, row.shares, runs.intervals_of(row.intervals)
     group = disclosure.group_key(row.group_key, row.position)
-    return SpeechSummary(id, row.position, group, row.group, metadata, *sizes, row.shares)
+    return SpeechSummary(id, row.position, group, row.group, metadata, *figures)
 
 
 def _sort_key(states: Tree, order: str) -> Any:
+    """The earliest `date` first, or the greatest `cues`, `position`, `background` or ideology."""
     if order == "date":
         return func.nullif(DocumentRow.fields["date"].as_string(), "").asc()
     if order == "cues":
         return SpeechRow.cue_count.desc()
-    if order not in states.names[1:]:
-        choices = ", ".join(["date", "cues", *states.names[1:]])
+    if order == states.names[0]:
+        return SpeechRow.shares[0].as_float().desc()
+    if order not in states.names:
+        if order == "position":
+            return SpeechRow.intervals["position", "mean"].as_float().desc()
+        choices = ", ".join(["date", "cues", "position", *states.names])
         raise InputError(f"Speeches cannot be sorted by {order!r}. Choose one of {choices}.")
     below = np.flatnonzero(states.subtrees[states.index(order)]).tolist()
     return reduce(add, (SpeechRow.shares[node].as_float() for node in below)).desc()

@@ -8,6 +8,7 @@ from fastapi import Depends, Path, Query, Request
 from fastapi.responses import StreamingResponse
 from starlette.datastructures import UploadFile
 
+from cuelag.analysis.contrasts import Time
 from cuelag.readers import Source
 from cuelag.services.site import Site
 from cuelag.web.access.audience import audience_of
@@ -20,6 +21,9 @@ async def _site(request: Request) -> Site:
 
 
 Position = Annotated[int, Path(ge=0, lt=2**31, description="A place in the run, from 0.")]
+OfTime = Annotated[
+    Time, Query(description="Shares of `all` the time, or of that `remaining` outside background.")
+]
 TheSite = Annotated[Site, Depends(_site)]
 Offset = Annotated[int, Query(ge=0, lt=2**31, description="How many items to pass over.")]
 

@@ -1,7 +1,11 @@
-"""A text cut into the pieces that a page marks: cues, and what was left out."""
+"""A text cut into the pieces that a page marks: cues, stretches, and what was left out."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
+
+from cuelag.analysis.stretches import Stretch
+from cuelag.tree import ROOT
 
 
 class Piece(NamedTuple):
@@ -32,3 +36,22 @@ def cues_alone(phrases: Sequence[str], lags: Sequence[int]) -> Iterator[Piece]:
     for at, (phrase, lag) in enumerate(zip(phrases, lags, strict=True)):
         yield Piece(" " + "· " * min(-(-lag // 4), 25), left_out=True)
         yield Piece(phrase, at)
+
+
+def by_stretch(
+    cut: Iterable[Piece], stretches: Sequence[Stretch]
+) -> Iterator[tuple[Stretch | None, list[Piece]]]:
+    """The pieces from each ideology's first cue to its last. Neutral text has no stretch."""
+    marked = [stretch for stretch in stretches if stretch.ideology != ROOT]
+    of_cue = {cue: s for s in marked for cue in range(s.first_cue, s.last_cue + 1)}
+    following: Stretch | None = None
+
+    def stretch_of(piece: Piece) -> Stretch | None:
+        nonlocal following
+        if piece.cue is None:
+            return following
+        own = of_cue.get(piece.cue)
+        following = own if own and piece.cue < own.last_cue else None
+        return own
+
+    return ((stretch, list(together)) for stretch, together in groupby(cut, stretch_of))

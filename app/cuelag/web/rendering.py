@@ -8,7 +8,20 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from cuelag.analysis.wording import change_span, is_clear, percent, points, span
+from cuelag.analysis.contrasts import Time
+from cuelag.analysis.wording import (
+    amount,
+    change_figures,
+    change_size,
+    is_clear,
+    named,
+    percent,
+    place,
+    pole_names,
+    position_span,
+    signed,
+    span,
+)
 from cuelag.inference.groups import group_label
 from cuelag.resources import resource
 from cuelag.web.access.audience import audience_of
@@ -22,6 +35,11 @@ def url(*parts: object, **query: Any) -> str:
     path = "/" + "/".join(quote(str(part), safe="") for part in parts)
     wanted = {name: value for name, value in query.items() if value}
     return f"{path}?{urlencode(wanted, doseq=True)}" if wanted else path
+
+
+def time_query(time: Time) -> dict[str, str | None]:
+    """The parameter that keeps a link on the same time. All of the time needs none."""
+    return {"time": None if time == "all" else time}
 
 
 def counted(number: int, noun: str) -> str:
@@ -39,11 +57,26 @@ templates = Environment(
 )
 templates.globals |= {
     helper.__name__: helper
-    for helper in (url, span, change_span, is_clear, colours_of, anchor, share_name)
+    for helper in (
+        url,
+        time_query,
+        span,
+        change_figures,
+        change_size,
+        is_clear,
+        colours_of,
+        anchor,
+        share_name,
+        pole_names,
+        position_span,
+    )
 } | {"cut_up": pieces}
 templates.filters |= {
     "percent": percent,
-    "points": points,
+    "amount": amount,
+    "signed": signed,
+    "place": place,
+    "named": named,
     "counted": counted,
     "lookup": lambda key, table: table[key],
     "group_label": group_label,

@@ -12,12 +12,14 @@ from cuelag.services.lexicons.lexicons import whole_lexicon
 from cuelag.services.runs.questions import verdicts
 from cuelag.services.site import Site
 from cuelag.store import named, runs, speeches
-from cuelag.store.tables import RunRow
+from cuelag.store.tables import LexiconRow, RunRow
 
 Export = Literal[
     "groups.csv",
     "groups.xlsx",
     "groups.tex",
+    "positions.csv",
+    "positions.xlsx",
     "documents.csv",
     "documents.xlsx",
     "cues.csv",
@@ -86,7 +88,7 @@ def export(site: Site, name: str, what: str, hypotheses: str | None = None) -> I
         case "groups.tex":
             return [prose.latex_table(stored.run).encode()]
         case "methods.txt":
-            return [prose.methods(stored.run, whole_lexicon(site, stored.row.lexicon_id)).encode()]
+            return [_methods(stored).encode()]
         case "draws.zip":
             from cuelag.exports.draws import draws_file  # SciPy's file formats are slow to import.
 
@@ -97,11 +99,20 @@ def export(site: Site, name: str, what: str, hypotheses: str | None = None) -> I
     )
 
 
+def _methods(stored: StoredRun) -> str:
+    with stored.site.database.reading() as session:
+        row = session.get_one(LexiconRow, stored.row.lexicon_id)
+    lexicon = whole_lexicon(stored.site, row.id)
+    return prose.methods(stored.run, lexicon, row.provenance, row.name)
+
+
 def _table(stored: StoredRun, kind: str, hypotheses: str | None) -> tables.ExportTable:
     run, site = stored.run, stored.site
     match kind:
         case "groups":
             return tables.group_table(run)
+        case "positions":
+            return tables.position_table(run)
         case "documents":
             return tables.document_table(run, stored.speeches(texts=False), stored.columns())
         case "cues":

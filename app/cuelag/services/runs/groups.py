@@ -3,11 +3,13 @@
 import numpy as np
 from pydantic import BaseModel
 
+from cuelag.analysis.readings import Reading
 from cuelag.errors import InputError
 from cuelag.exports.excerpts import Excerpt
 from cuelag.inference import evidence
 from cuelag.results import GroupResult, Scope, Share
 from cuelag.services.paging import EVERYTHING, Listing, Window
+from cuelag.services.runs.findings import Finding, finding_of
 from cuelag.services.site import Site
 from cuelag.store import Session, lexicons, named, runs, speeches
 from cuelag.store.tables import RunRow
@@ -47,10 +49,11 @@ class Reasons(BaseModel):
     passages: list[Passage]
 
 
-class Group(BaseModel):
+class Group(Finding):
     """A group and its evidence.
 
-    `walk` gives, from each state, the chance of each next one. A restart begins at the root.
+    `remaining` has the shares of the time outside the background. `walk` gives, from each state,
+    the chance of each at the next cue. Where the background takes no time, its row is a restart's.
     """
 
     position: int
@@ -60,6 +63,7 @@ class Group(BaseModel):
     word_count: int
     converged: bool
     shares: tuple[Share, ...]
+    remaining: tuple[Share, ...]
     reasons: list[Reasons]
     walk: dict[str, dict[str, float]]
 
@@ -129,7 +133,7 @@ def _passages(session: Session, run: RunRow, found: evidence.Evidence) -> list[t
     return passages
 
 
-def get_group(site: Site, run: str, position: int) -> Group:
+def get_group(site: Site, run: str, position: int) -> tuple[Group, Reading]:
     """The group at that position in a run."""
     with site.database.reading() as session:
         row = named.get(session, RunRow, run)
@@ -156,7 +160,9 @@ def get_group(site: Site, run: str, position: int) -> Group:
         for name, chances in zip(states.names, moves, strict=False)
     }
     shown = {name: getattr(group, name) for name in Group.model_fields if hasattr(group, name)}
-    return Group(**shown | {"position": position}, reasons=reasons, walk=walk)
+    reading = Reading.of_group(group, states)
+    shown |= finding_of(reading) | {"position": position, "remaining": reading.remaining}
+    return Group(**shown, reasons=reasons, walk=walk), reading
 
 
 def get_traces(site: Site, run: str, position: int) -> Traces:
@@ -171,7 +177,7 @@ def get_traces(site: Site, run: str, position: int) -> Traces:
             share=share_of(group, facet.ideology, facet.scope),
             chains=(raw[:, ::every] @ facet.members.astype(float)).round(4).tolist(),
         )
-        for facet in (evidence.facets_of(states) if group.cue_count else ())
+        for facet in (evidence.facets_of(states) if group.estimated else ())
     ]
     about = {"key": dict(group.key), "converged": group.converged, "sweeps": group.sweeps}
     return Traces.model_validate(about | {"every": every, "items": items})

@@ -8,16 +8,26 @@ from datetime import datetime
 from pydantic import BaseModel
 
 from cuelag.analysis.contrasts import Contrast, Quantity, Where, contrast, matches
-from cuelag.analysis.hypotheses import Judgement, Rival, judge, parse_hypotheses, table_3
+from cuelag.analysis.hypotheses import (
+    Judgement,
+    Rival,
+    check_spelling,
+    judge,
+    parse_hypotheses,
+    parse_number,
+    table_3,
+)
+from cuelag.analysis.readings import Reading
 from cuelag.documents import normalise_column
 from cuelag.errors import InputError
 from cuelag.inference.groups import group_label
 from cuelag.services.names import check_free
 from cuelag.services.paging import EVERYTHING, Listing, Window, moment
-from cuelag.services.runs.runs import group_keys
+from cuelag.services.runs.runs import get_run, group_keys, list_groups
 from cuelag.services.site import Site
-from cuelag.store import named, runs
-from cuelag.store.tables import HypothesesRow, RunRow
+from cuelag.store import lexicons, named, runs
+from cuelag.store.tables import HypothesesRow, LexiconRow, RunRow
+from cuelag.tree import PRESETS, Tree
 
 
 class Hypotheses(BaseModel):
@@ -73,17 +83,39 @@ def _is_spelt_as(key: Mapping[str, str], where: Where) -> bool:
 
 
 def parse_rival(share: str, groups: str) -> Rival | float | None:
-    """The other side of a comparison, as typed. `share` may be a threshold, such as 0.05 or 5%."""
-    if number := re.fullmatch(r"(-?(?:[0-9]{1,9}\.?|[0-9]{0,9}\.[0-9]+))\s*(%?)", share.strip()):
-        return float(number[1]) / (100 if number[2] else 1)
-    rival = Rival(share.strip() or None, {**parse_groups(groups)})
-    return rival if rival.share or rival.groups else None
+    """The other side of a comparison, as typed. `share` may be a number, such as 0.05 or 5%.
+
+    Alone that is a threshold, and with `groups` it is the margin by which they must differ.
+    """
+    number, others = parse_number(share), parse_groups(groups)
+    if number is not None:
+        return Rival(None, {**others}, number) if others else number
+    return Rival(share.strip() or None, {**others}) if share.strip() or others else None
+
+
+def known_ideologies(site: Site) -> list[str]:
+    """The ideologies of the shipped trees, and of every stored lexicon."""
+    with site.database.reading() as session:
+        stored = named.newest(session, LexiconRow, EVERYTHING).items
+        trees = [*map(Tree.preset, PRESETS), *(lexicons.outline(row).tree for row in stored)]
+    return list(dict.fromkeys(name for tree in trees for name in tree.names[1:]))
 
 
 def compare(site: Site, run: str, first: Quantity, second: Quantity | float) -> Contrast:
     """The difference between two quantities of a run, or between one and a number."""
     with site.database.reading() as session:
         return contrast(runs.for_contrasts(session, named.get(session, RunRow, run)), first, second)
+
+
+def faint_groups(site: Site, run: str, *sides: Quantity | float) -> list[dict[str, str]]:
+    """The keys of the groups that these quantities choose, and that have too little signal."""
+    states, chosen = get_run(site, run).states, [s.groups for s in sides if isinstance(s, Quantity)]
+    return [
+        dict(group.key)
+        for group in list_groups(site, run).items
+        if any(matches(group.key, where) for where in chosen)
+        and Reading.of_group(group, states).cannot_tell
+    ]
 
 
 def _view(row: HypothesesRow) -> Hypotheses:
@@ -98,7 +130,7 @@ def register_hypotheses(site: Site, name: str, source: str | None = None) -> Hyp
     source = table_3() if source is None else source
     if "\0" in source:
         raise InputError("The hypotheses hold a NUL character.")
-    parse_hypotheses(source)
+    check_spelling(source, known_ideologies(site))
     with site.database.writing() as session:
         check_free(session, HypothesesRow, name)
         session.add(HypothesesRow(name=name, source=source))

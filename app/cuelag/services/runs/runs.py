@@ -1,12 +1,16 @@
 """Starting runs, and reading their shares."""
 
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 from pydantic import BaseModel
 
+from cuelag.analysis.contrasts import Time
+from cuelag.analysis.readings import Reading, has_background
 from cuelag.errors import InputError
-from cuelag.results import GroupResult, Scope
+from cuelag.exports.tables import check_positions
+from cuelag.results import GroupedRun, GroupResult, Scope
 from cuelag.services.corpora.corpora import check_columns
 from cuelag.services.jobs.jobs import Job, submit
 from cuelag.services.lexicons.shipped import store_if_shipped
@@ -35,24 +39,50 @@ class RunSummary(BaseModel):
 
 
 class RunDetail(RunSummary):
-    """A run with all that is needed to repeat it. `notes` belong beside its numbers."""
+    """A run with all that is needed to repeat it. `notes` belong beside its numbers.
+
+    `seeded` lists the ideologies that were grown from seeds. Positions are `scaled` if the
+    lexicon's references set them at −1 and +1.
+    """
 
     settings: RunSettings
     tree: Tree
     folded: dict[str, str]
     notes: list[str]
     versions: dict[str, str]
+    seeded: list[str]
+    scaled: bool
 
-    @property
+    @cached_property
     def states(self) -> Tree:
         """The tree without its folded ideologies."""
         return self.tree.without(self.folded)
+
+    @property
+    def has_fine(self) -> bool:
+        """Whether any state lies below a branch."""
+        return max(self.states.parents) > 0
+
+    @property
+    def has_background(self) -> bool:
+        """Whether any time can signal no ideology."""
+        return has_background(self.settings)
+
+    @property
+    def has_remaining(self) -> bool:
+        """Whether shares of the time outside the background say anything new."""
+        return self.has_background and bool(self.states.poles)
+
+    def time_shown(self, asked: Time) -> Time:
+        """The time that a page shows shares of."""
+        return asked if self.has_remaining else "all"
 
 
 class Proportion(BaseModel):
     """An ideology's share of a group, alone (`own`) or with all below it (`subtree`).
 
-    `lower` and `upper` bound a 95% interval. `cues` and `converged` are the group's.
+    `lower` and `upper` bound a 95% interval. `cues`, `converged` and `cannot_tell`, which means
+    too little signal for a side, are the group's.
     """
 
     group: dict[str, str]
@@ -66,6 +96,20 @@ class Proportion(BaseModel):
     folded_into: str | None
     cues: int
     converged: bool
+    cannot_tell: bool
+
+
+class GroupPosition(BaseModel):
+    """A group's place between the poles, with its 95% interval. It is null with no estimate.
+
+    `cannot_tell` means that the group has too little signal for it to mean anything.
+    """
+
+    group: dict[str, str]
+    mean: float | None = None
+    lower: float | None = None
+    upper: float | None = None
+    cannot_tell: bool
 
 
 def start_run(site: Site, request: RunRequest) -> Job:
@@ -111,6 +155,9 @@ def get_run(site: Site, name: str) -> RunDetail:
     with site.database.reading() as session:
         row = named.get(session, RunRow, name)
         run = runs.outline(session, row)
+        lexicon = lexicons.outline(session.get_one(LexiconRow, row.lexicon_id))
+        poles = lexicon.calibration and lexicon.calibration.poles
+        grown = lexicon.seeds.phrases if lexicon.seeds else {}
         return RunDetail(
             **_summary(row, *runs.names_of_inputs(session, row)),
             settings=run.settings,
@@ -118,13 +165,16 @@ def get_run(site: Site, name: str) -> RunDetail:
             folded=dict(run.folded),
             notes=row.notes,
             versions=row.versions,
+            seeded=[state for state in run.states.names if state in grown],
+            scaled=bool(poles) and has_background(run.settings),
         )
 
 
 def list_groups(site: Site, name: str, window: Window = EVERYTHING) -> Listing[GroupResult]:
-    """A run's groups, without their draws."""
+    """A run's groups. Only a run's sole group comes with its draws."""
     with site.database.reading() as session:
-        return runs.list_groups(session, named.get(session, RunRow, name), window)
+        row = named.get(session, RunRow, name)
+        return runs.list_groups(session, row, window, draws=row.group_count == 1)
 
 
 def group_keys(site: Site, name: str, window: Window = EVERYTHING) -> Listing[dict[str, str]]:
@@ -133,15 +183,32 @@ def group_keys(site: Site, name: str, window: Window = EVERYTHING) -> Listing[di
         return runs.group_keys(session, named.get(session, RunRow, name), window)
 
 
-def proportions(site: Site, name: str, window: Window = EVERYTHING) -> Listing[Proportion]:
+def proportions(
+    site: Site, name: str, window: Window = EVERYTHING, time: Time = "all"
+) -> Listing[Proportion]:
     """Two rows for each ideology of each group. The window counts groups."""
-    groups = list_groups(site, name, window)
-    items = [
-        Proportion(group=dict(g.key), cues=g.cue_count, converged=g.converged, **vars(share))
-        for g in groups.items
-        for share in g.shares
-    ]
+    states, groups, items = get_run(site, name).states, list_groups(site, name, window), []
+    for group in groups.items:
+        reading = Reading.of_group(group, states)
+        about = {"group": group.key, "cues": group.cue_count, "converged": group.converged}
+        about["cannot_tell"] = reading.cannot_tell
+        items += [Proportion.model_validate(about | vars(s)) for s in reading.of_time(time)]
     return Listing(items, groups.next_offset)
+
+
+def positions(site: Site, name: str, window: Window = EVERYTHING) -> Listing[GroupPosition]:
+    """Each group's position. A run that has none is refused."""
+    with site.database.reading() as session:
+        row = named.get(session, RunRow, name)
+        outline, groups = runs.outline(session, row), runs.list_groups(session, row, window)
+    check_positions(GroupedRun(**outline.parts(), groups=tuple(groups.items)))
+    return groups.map(
+        lambda group: GroupPosition(
+            group=dict(group.key),
+            cannot_tell=Reading.of_group(group, outline.states).cannot_tell,
+            **(vars(group.position) if group.position else {}),
+        )
+    )
 
 
 def delete_run(site: Site, name: str) -> None:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from pydantic import BaseModel
-
+from cuelag.analysis.readings import Reading
 from cuelag.documents import Document
 from cuelag.errors import CuelagError, InputError, LimitError
 from cuelag.results import GroupResult, Share
 from cuelag.services.corpora.imports import pasted
 from cuelag.services.lexicons.lexicons import load_lexicon, only_one
+from cuelag.services.runs.findings import Finding, finding_of
 from cuelag.services.runs.runs import get_run
 from cuelag.services.runs.speeches import Path, path_view
 from cuelag.services.site import Site
@@ -19,13 +19,14 @@ from cuelag.settings import RunSettings
 MAX_SCORED_WORDS = 100_000
 
 
-class Score(BaseModel):
+class Score(Finding):
     """A text's shares with 95% intervals, and its path. Offsets count characters of `text`."""
 
     converged: bool
     word_count: int
     notes: list[str]
     shares: tuple[Share, ...]
+    remaining: tuple[Share, ...]
     path: Path
     text: str
     left_out: list[tuple[int, int]]
@@ -64,9 +65,11 @@ def score_texts(site: Site, run: str, texts: Sequence[Document]) -> tuple[Score,
         word_count=group.word_count,
         notes=list(made.notes),
         shares=group.shares,
-        path=path_view(result, made.states, cues, group.converged),
+        remaining=group.remaining,
+        path=path_view(result, made, cues, group.converged),
         text=document.text,
         left_out=list(document.left_out),
+        **finding_of(Reading.of_group(group, made.states)),
     )
     return score, group
 

@@ -2,14 +2,17 @@
 
 from pydantic import BaseModel
 
-from cuelag.analysis.contrasts import Contrast, shift
+from cuelag.analysis.contrasts import POSITION, Contrast, Time, is_position, shift
+from cuelag.analysis.readings import Reading, has_background
 from cuelag.errors import InputError
 from cuelag.inference import evidence
 from cuelag.inference.groups import group_label
 from cuelag.results import Scope
+from cuelag.services.runs.findings import Finding, finding_of
 from cuelag.services.site import Site
 from cuelag.store import lexicons, named, runs
 from cuelag.store.tables import RunRow
+from cuelag.tree import ROOT
 
 _DRIVERS = 8
 
@@ -34,7 +37,7 @@ class Shift(BaseModel):
     fell: list[Driver]
 
 
-class Side(BaseModel):
+class Side(Finding):
     """One of the two groups."""
 
     position: int
@@ -44,15 +47,21 @@ class Side(BaseModel):
 
 
 class Shifts(BaseModel):
-    """The change from one group to another."""
+    """The change from one group to another. The `items` are shares of the `time`.
+
+    `ideological_position` and `background` are null in a run that has no such thing.
+    """
 
     before: Side
     after: Side
     converged: bool
+    time: Time
+    ideological_position: Contrast | None
+    background: Contrast | None
     items: list[Shift]
 
 
-def compare_groups(site: Site, run: str, before: int, after: int) -> Shifts:
+def compare_groups(site: Site, run: str, before: int, after: int, time: Time = "all") -> Shifts:
     """Compare the groups at two positions of a run."""
     if before == after:
         raise InputError("Choose two different groups.")
@@ -60,7 +69,7 @@ def compare_groups(site: Site, run: str, before: int, after: int) -> Shifts:
         row = named.get(session, RunRow, run)
         pair = [runs.group_at(session, row, position) for position in (before, after)]
         for group in pair:
-            if not group.cue_count:
+            if not group.estimated:
                 raise InputError(f"No cue occurs in {group_label(group.key)}, so it has no shares.")
         outline = runs.outline(session, row)
         old, new = evidence.aligned(pair[0].evidence, pair[1].evidence)
@@ -90,12 +99,30 @@ def compare_groups(site: Site, run: str, before: int, after: int) -> Shifts:
             for top in lists
         )
         share = facet.ideology + (":own" if facet.scope == "own" else "")
-        found = shift(outline, share, pair[0], pair[1])
+        found = shift(outline, share, pair[0], pair[1], time)
         items.append(
             Shift(ideology=facet.ideology, scope=facet.scope, contrast=found, rose=rose, fell=fell)
         )
     first, second = (
-        Side(position=at, key=dict(g.key), document_count=g.document_count, word_count=g.word_count)
-        for at, g in zip((before, after), pair, strict=True)
+        Side(
+            position=at,
+            key=dict(group.key),
+            document_count=group.document_count,
+            word_count=group.word_count,
+            **finding_of(Reading.of_group(group, outline.states)),
+        )
+        for at, group in zip((before, after), pair, strict=True)
     )
-    return Shifts(before=first, after=second, converged=all(g.converged for g in pair), items=items)
+    placed, silent = (
+        pair[0].position and is_position(outline, POSITION),
+        has_background(outline.settings),
+    )
+    return Shifts(
+        before=first,
+        after=second,
+        converged=all(group.converged for group in pair),
+        time=time,
+        ideological_position=shift(outline, POSITION, pair[0], pair[1]) if placed else None,
+        background=shift(outline, ROOT, pair[0], pair[1]) if silent else None,
+        items=items,
+    )

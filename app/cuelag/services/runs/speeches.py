@@ -1,15 +1,22 @@
 """The documents of a run: their shares, and their paths through the states."""
 
 from collections.abc import Mapping
-from itertools import compress
+from typing import Any, Self
 
-from pydantic import BaseModel
+import numpy as np
+from pydantic import BaseModel, Field
 
+from cuelag.analysis.readings import Reading
+from cuelag.analysis.stretches import Stretch, clearest_passages, find_stretches
+from cuelag.arrays import Floats
 from cuelag.exports.disclosure import UNNAMED
+from cuelag.inference.shares import SCOPES
+from cuelag.lexicon.leanings import Leanings
 from cuelag.lexicon.model import Cue
-from cuelag.results import DocumentResult
+from cuelag.results import DocumentIntervals, DocumentResult, RunOutline, Scope, Share
 from cuelag.services.corpora.corpora import StoredDocument, document_view
 from cuelag.services.paging import EVERYTHING, Listing, Window
+from cuelag.services.runs.findings import Finding, finding_of
 from cuelag.services.site import Site
 from cuelag.store import named, runs, speeches
 from cuelag.store.speeches import SpeechSummary
@@ -19,8 +26,50 @@ from cuelag.tree import Tree
 _UNNAMED_CUE = Cue("", "[…]", {})
 
 
-class Speech(BaseModel):
-    """A document's mean own shares. They are null where it has no cues."""
+class Figures(Finding):
+    """A document's mean own `shares`, and the same of the time `remaining` outside the background.
+
+    `intervals` has each share's 95% interval, by scope and ideology. All three are null with no
+    estimate, and so are the intervals in a run that version 0.1 made.
+    """
+
+    shares: dict[str, float] | None
+    remaining: dict[str, float] | None
+    intervals: dict[Scope, dict[str, tuple[float, float]]] | None
+    _reading: Reading
+
+    @classmethod
+    def of(
+        cls,
+        own: Floats | None,
+        bounds: DocumentIntervals | None,
+        states: Tree,
+        about: Mapping[str, Any],
+    ) -> Self:
+        """`own` has shape (states,), and `about` has the other fields."""
+        reading = Reading.of_document(own, bounds, states)
+        figures = {
+            "shares": _own_means(reading.shares),
+            "remaining": _own_means(reading.remaining),
+            "intervals": bounds
+            and {s: dict(zip(states.names, getattr(bounds, s), strict=True)) for s in SCOPES},
+        }
+        made = cls.model_validate({**about, **figures, **finding_of(reading)})
+        made._reading = reading
+        return made
+
+    @property
+    def reading(self) -> Reading:
+        """The same figures, as pages ask for them."""
+        return self._reading
+
+
+def _own_means(shares: tuple[Share, ...]) -> dict[str, float] | None:
+    return {s.ideology: s.mean for s in shares if s.scope == "own" and s.mean is not None} or None
+
+
+class Speech(Figures):
+    """A document of a run. `position` and `group_position` are places in the run's lists."""
 
     id: str
     position: int
@@ -29,17 +78,11 @@ class Speech(BaseModel):
     metadata: dict[str, str]
     word_count: int
     cue_count: int
-    shares: dict[str, float] | None
 
     @property
     def title(self) -> str:
         """Its name for people."""
         return self.metadata.get("title") or self.id
-
-    def share(self, states: Tree, ideology: str) -> float | None:
-        """The share of an ideology with all below it."""
-        below = states.subtrees[states.names.index(ideology)].tolist()
-        return sum(compress(self.shares.values(), below)) if self.shares else None
 
 
 class PathStep(BaseModel):
@@ -60,36 +103,46 @@ class PathStep(BaseModel):
     restart: float
     state: str
     probabilities: dict[str, float]
+    ideology: str | None = Field(description="What the cue itself is evidence for, if anything.")
+    weight: float = Field(description="The log of how much likelier the cue is there.")
 
 
-class Path(BaseModel):
-    """A speech as cues and lags, with the posterior over their states."""
+class Path(Figures):
+    """A speech as cues and lags, with the posterior over their states.
+
+    `stretches` are the runs of the most probable path, and `passages` their clearest parts.
+    """
 
     id: str
     converged: bool
-    shares: dict[str, float] | None
     items: list[PathStep]
     final_lag: int
     sampled_paths: list[list[str]]
-
-
-def _by_name(states: Tree, shares: list[float]) -> dict[str, float] | None:
-    return (
-        {name: round(s, 6) for name, s in zip(states.names, shares, strict=True)}
-        if shares
-        else None
-    )
+    stretches: list[Stretch]
+    passages: list[Stretch]
 
 
 def _view(states: Tree, summary: SpeechSummary) -> Speech:
-    return Speech.model_validate(vars(summary) | {"shares": _by_name(states, summary.shares)})
+    own = np.array(summary.shares) if summary.shares else None
+    return Speech.of(own, summary.intervals, states, vars(summary))
+
+
+def _own_evidence(run: RunOutline, cues: Mapping[int, Cue]) -> dict[int, dict[str, Any]]:
+    """Each cue's state and its weight there. A cue that only counts against some has neither."""
+    leanings, found = Leanings(run.tree, run.folded), {}
+    for at, cue in cues.items():
+        name, weight = leanings.of(cue.weights) if cue.weights else ("", 0)
+        state = run.folded.get(name, name) if weight > 0 else None
+        found[at] = {"ideology": state, "weight": round(max(weight, 0), 4)}
+    return found
 
 
 def path_view(
-    result: DocumentResult, states: Tree, cues: Mapping[int, Cue], converged: bool
+    result: DocumentResult, run: RunOutline, cues: Mapping[int, Cue], converged: bool
 ) -> Path:
     """A document's result in words. `cues` holds at least the cues that occur in it."""
-    found, names = result.cues, states.names
+    found, states, names = result.cues, run.states, run.states.names
+    evidence = _own_evidence(run, cues)
     columns = (found.cue, found.lag, found.start, found.end, found.echo > 0, result.best_path)
     chances = (result.restart.astype(float).round(5), result.probabilities.astype(float).round(7))
     steps = [
@@ -103,19 +156,23 @@ def path_view(
             restart=restart,
             state=names[state],
             probabilities=dict(zip(names, row, strict=True)),
+            **evidence[cue],
         )
         for cue, lag, start, end, repeated, state, restart, row in zip(
             *(column.tolist() for column in (*columns, *chances)), strict=True
         )
     ]
-    return Path(
-        id=result.id,
-        converged=converged,
-        shares=_by_name(states, [] if result.shares is None else result.shares.tolist()),
-        items=steps,
-        final_lag=found.final_lag,
-        sampled_paths=[[names[state] for state in path] for path in result.sampled_paths.tolist()],
-    )
+    weights = [cues[cue].weights for cue in found.cue.tolist()]
+    about = {
+        "id": result.id,
+        "converged": converged,
+        "items": steps,
+        "final_lag": found.final_lag,
+        "sampled_paths": [[names[at] for at in path] for path in result.sampled_paths.tolist()],
+        "stretches": find_stretches(result, states),
+        "passages": clearest_passages(result, states, weights),
+    }
+    return Path.of(result.shares, result.intervals, states, about)
 
 
 def list_speeches(
@@ -123,7 +180,7 @@ def list_speeches(
 ) -> Listing[Speech]:
     """The documents of a run, or of its group at that position.
 
-    `order` is `date`, `cues`, or an ideology with all below it.
+    `order` is `date`, `cues`, `position`, `background`, or an ideology with all below it.
     """
     with site.database.reading() as session:
         row = named.get(session, RunRow, run)
@@ -136,8 +193,8 @@ def get_speech(site: Site, run: str, key: str | int) -> tuple[Speech, Path, Stor
     """A document of a run, by its id or position: its summary, its path and, if shown, its text."""
     with site.database.reading() as session:
         row = named.get(session, RunRow, run)
-        states = runs.outline(session, row).states
-        found = speeches.get(session, row, states, key)
-    path = path_view(found.result, states, {**found.cues, UNNAMED: _UNNAMED_CUE}, found.converged)
+        outline = runs.outline(session, row)
+        found = speeches.get(session, row, outline.states, key)
+    path = path_view(found.result, outline, {**found.cues, UNNAMED: _UNNAMED_CUE}, found.converged)
     document = document_view(*found.document) if found.document else None
-    return _view(states, found.summary), path, document
+    return _view(outline.states, found.summary), path, document

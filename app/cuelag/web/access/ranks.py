@@ -39,6 +39,7 @@ _LISTED = {
         "GET /runs/{}/speeches/{}",
         "GET /api/v1/runs/{}",
         "GET /api/v1/runs/{}/proportions",
+        "GET /api/v1/runs/{}/positions",
         "GET /api/v1/runs/{}/documents",
         "GET /api/v1/runs/{}/documents/{}/path",
         "GET /api/v1/runs/{}/groups",

@@ -9,7 +9,7 @@ from cuelag.services.runs.groups import Group, Moves, Traces
 from cuelag.services.runs.scoring import Score
 from cuelag.services.runs.shifts import Shifts
 from cuelag.web.api.paging import Page, Paging
-from cuelag.web.common import Position, TheSite
+from cuelag.web.common import OfTime, Position, TheSite
 
 router = APIRouter(prefix="/runs/{name}", tags=["runs"])
 
@@ -23,7 +23,7 @@ def list_groups(site: TheSite, name: str, paging: Paging) -> Any:
 @router.get("/groups/{position}")
 def get_group(site: TheSite, name: str, position: Position) -> Group:
     """The cues and passages that contribute most to each of a group's shares, and its walk."""
-    return groups.get_group(site, name, position)
+    return groups.get_group(site, name, position)[0]
 
 
 @router.get("/groups/{position}/traces")
@@ -33,9 +33,11 @@ def get_traces(site: TheSite, name: str, position: Position) -> Traces:
 
 
 @router.get("/compare")
-def compare_groups(site: TheSite, name: str, before: int, after: int) -> Shifts:
+def compare_groups(
+    site: TheSite, name: str, before: int, after: int, time: OfTime = "all"
+) -> Shifts:
     """The shift in each ideology between the groups at two positions, and the cues behind it."""
-    return shifts.compare_groups(site, name, before, after)
+    return shifts.compare_groups(site, name, before, after, time)
 
 
 @router.get("/moved-cues", response_model=Page[Moves])

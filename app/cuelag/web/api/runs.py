@@ -7,10 +7,10 @@ from fastapi import APIRouter, Query
 from cuelag.services.jobs.jobs import Job
 from cuelag.services.requests import RunRequest
 from cuelag.services.runs import runs, speeches
-from cuelag.services.runs.runs import Proportion, RunDetail, RunSummary
+from cuelag.services.runs.runs import GroupPosition, Proportion, RunDetail, RunSummary
 from cuelag.services.runs.speeches import Path, Speech
 from cuelag.web.api.paging import Page, Paging
-from cuelag.web.common import TheSite
+from cuelag.web.common import OfTime, TheSite
 
 router = APIRouter(prefix="/runs", tags=["runs"])
 
@@ -20,6 +20,12 @@ class Proportions(Page[Proportion]):
 
     converged: bool
     notes: list[str]
+
+
+class Positions(Page[GroupPosition]):
+    """Each group's position, and whether the run converged."""
+
+    converged: bool
 
 
 class Speeches(Page[Speech]):
@@ -53,11 +59,18 @@ def delete_run(site: TheSite, name: str) -> None:
 
 
 @router.get("/{name}/proportions", response_model=Proportions)
-def get_proportions(site: TheSite, name: str, paging: Paging) -> Any:
+def get_proportions(site: TheSite, name: str, paging: Paging, time: OfTime = "all") -> Any:
     """Each group's shares. `offset` and `limit` count groups, so no group is cut in two."""
     run = runs.get_run(site, name)
-    found = runs.proportions(site, name, paging.window)
+    found = runs.proportions(site, name, paging.window, time)
     return paging.page(found, converged=run.converged, notes=run.notes)
+
+
+@router.get("/{name}/positions", response_model=Positions)
+def get_positions(site: TheSite, name: str, paging: Paging) -> Any:
+    """Each group's place between the two poles, which are at −1 and +1."""
+    found = runs.positions(site, name, paging.window)
+    return paging.page(found, converged=runs.get_run(site, name).converged)
 
 
 @router.get("/{name}/documents", response_model=Speeches)
@@ -65,10 +78,12 @@ def list_speeches(
     site: TheSite,
     name: str,
     paging: Paging,
-    order: Annotated[str, Query(description="`date`, `cues` or an ideology.")] = "",
+    order: Annotated[
+        str, Query(description="`date`, `cues`, `position`, `background` or an ideology.")
+    ] = "",
     group: Annotated[int | None, Query(ge=0, lt=2**31, description="A group's position.")] = None,
 ) -> Any:
-    """Each document's mean shares."""
+    """Each document's shares and position, with their intervals."""
     found = speeches.list_speeches(site, name, group, paging.window, order)
     return paging.page(found, converged=runs.get_run(site, name).converged)
 

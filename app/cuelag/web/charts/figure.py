@@ -3,6 +3,7 @@
 import csv
 import html
 import io
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -17,6 +18,8 @@ Json = dict[str, Any]
 HOVER = {"hovertemplate": "%{customdata}<extra></extra>"}
 GREY = "#8b919b"
 """For lines that stand for no ideology. It shows on both the light and the dark page."""
+LINE_HEIGHT = 17
+_LONGEST_LABEL = 300
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class Chart:
 
     The page sets `legend` in HTML, which wraps on a phone; a download has Plotly's own.
     A trace's `meta` may give, for each point, the place among `links` of the page that it opens.
+    Downloads are named `file`, or else after the chart's place in the page.
     """
 
     title: str
@@ -33,17 +37,29 @@ class Chart:
     csv: str
     legend: Mapping[str, str] = field(default_factory=dict)
     links: Sequence[str] = ()
+    file: str = ""
 
     @cached_property
     def payload(self) -> str:
         """What the page's script reads, as JSON that is safe inside a script element."""
-        content = {"figure": self.figure, "csv": self.csv, "title": self.title}
+        content = {"figure": self.figure, "csv": self.csv, "title": self.title, "file": self.file}
         return htmlsafe_json_dumps(content, separators=(",", ":"))
+
+
+def shortened(text: str, longest: int) -> str:
+    """A text that is too long loses its middle, since names often differ only at their ends."""
+    tail = longest // 3
+    return text if len(text) <= longest else f"{text[: longest - tail - 1]}…{text[-tail:]}"
 
 
 def plain(text: str, longest: int = 200) -> str:
     """A user's text, safe from Plotly's reading of tags in labels."""
-    return html.escape(text if len(text) <= longest else f"{text[: longest - 1]}…", quote=False)
+    return html.escape(shortened(text, longest), quote=False)
+
+
+def wrapped(text: str, width: int) -> list[str]:
+    """A user's text as `plain` lines."""
+    return list(map(plain, textwrap.wrap(shortened(text, _LONGEST_LABEL), width)))
 
 
 def chart(
@@ -81,7 +97,7 @@ def row_axis(places: Sequence[float], labels: Sequence[str], end: float) -> Json
 def heading(text: str, y: float, yref: str = "y") -> Json:
     """A label above a row or a panel, at the plot's left edge."""
     place = {"x": 0, "xref": "paper", "xanchor": "left", "y": y, "yref": yref, "yanchor": "bottom"}
-    return {"text": text, "showarrow": False, "borderpad": 1, **place}
+    return {"text": text, "showarrow": False, "borderpad": 1, "align": "left", **place}
 
 
 def panels(titles: Sequence[str], height: int, x: Json, y: Json, x_title: str = "") -> Json:

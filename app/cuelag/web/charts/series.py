@@ -5,16 +5,30 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
-from cuelag.analysis.wording import percent
+from cuelag.analysis.contrasts import POSITION, Time
+from cuelag.analysis.wording import amount, place, pole_names
 from cuelag.services.runs.groups import Traces
+from cuelag.services.runs.runs import RunDetail
 from cuelag.services.runs.speeches import Speech
 from cuelag.tree import Tree
-from cuelag.web.charts.colours import PALETTE
-from cuelag.web.charts.figure import HOVER, Chart, Json, axes, chart, panels, plain, share_axis
-from cuelag.web.charts.shares import share_name
+from cuelag.web.charts.colours import PALETTE, colours_of
+from cuelag.web.charts.figure import (
+    GREY,
+    HOVER,
+    Chart,
+    Json,
+    axes,
+    chart,
+    panels,
+    plain,
+    share_axis,
+)
+from cuelag.web.charts.positions import position_axis, position_colour
+from cuelag.web.charts.shares import share_name, share_title, shown_shares
 
 _MOST_PANELS = 12
 _FULL_PANEL = 12
@@ -46,48 +60,85 @@ def _running_mean(shares: Sequence[float], weights: Sequence[int]) -> list[float
     return smooth.round(4).tolist() if len(shares) > _SMOOTHING else list(shares)
 
 
-def over_time(
-    speeches: Sequence[Speech],
-    states: Tree,
-    colours: dict[str, str],
-    pages: Sequence[str],
-    converged: bool,
-) -> Chart:
-    """A dot for each broad share of each speech, and a line through each group.
+class _Series(NamedTuple):
+    """A value for each speech, with its wording and its dot's colour. `colour` is the line's."""
 
-    The speeches have cues, and are in order. Unless all have dates, they are only numbered.
-    """
+    name: str
+    colour: str
+    values: list[float]
+    words: list[str]
+    dots: list[str] | None = None
+
+
+def shares_over_time(
+    run: RunDetail, speeches: Sequence[Speech], pages: Sequence[str], time: Time
+) -> Chart:
+    """A dot for each broad share of each speech. The speeches have estimates, and are in order."""
+    table = [shown_shares(run, speech.reading, False, time) for speech in speeches]
+    colours = colours_of(run.tree)
+    series = [
+        _Series(
+            name, colours[name], [round(s.mean or 0, 4) for s in shares], [*map(amount, shares)]
+        )
+        for shares in zip(*table, strict=True)
+        for name in [shares[0].ideology]
+    ]
+    title = f"{share_title(run, time)}, speech by speech"
+    return _over_time(title, run, speeches, pages, series, share_axis("") | {"dtick": 0.5})
+
+
+def positions_over_time(run: RunDetail, speeches: Sequence[Speech], pages: Sequence[str]) -> Chart:
+    """A dot for each speech's position, which all of them have."""
+    found, colours = (
+        [s.ideological_position for s in speeches if s.ideological_position],
+        colours_of(run.tree),
+    )
+    means, dots = (
+        [round(p.mean, 4) for p in found],
+        [position_colour(run, colours, p) for p in found],
+    )
+    series = _Series(POSITION, GREY, means, [*map(place, found)], dots)
+    low, high = pole_names(run.states)
+    title = f"Position from {low} (−) to {high} (+), speech by speech"
+    return _over_time(title, run, speeches, pages, [series], position_axis(max(map(abs, means))))
+
+
+def _over_time(
+    title: str,
+    run: RunDetail,
+    speeches: Sequence[Speech],
+    pages: Sequence[str],
+    series: Sequence[_Series],
+    y_axis: Json,
+) -> Chart:
+    """Dots, and a line through each group. Unless all speeches have dates, they are numbered."""
     days = list(map(day_of, speeches))
     x: Sequence[object] = days if all(days) else range(1, len(speeches) + 1)
-    names = [states.names[top] for top in states.children(0)]
-    table = {name: [round(s.share(states, name) or 0, 4) for s in speeches] for name in names}
     titles = [plain(speech.title, 70) for speech in speeches]
     speakers, traces = _by_speaker(speeches), []
     for panel, members in enumerate(speakers.values()):
-        for symbol, (name, shares) in enumerate(table.items()):
+        for symbol, (name, colour, values, words, colours) in enumerate(series):
             line: Json = {"x": [], "y": [], "mode": "lines", "hoverinfo": "skip"}
             for _, together in groupby(members, lambda at: speeches[at].group_position):
                 group = list(together)
-                weights = [speeches[at].cue_count for at in group]
+                weights = [speeches[at].word_count or 1 for at in group]
                 line["x"] += [*(x[at] for at in group), None]
-                line["y"] += [*_running_mean([shares[at] for at in group], weights), None]
-            line |= {"line": {"color": colours[name], "width": 2.5}, "showlegend": False}
+                line["y"] += [*_running_mean([values[at] for at in group], weights), None]
+            line |= {"line": {"color": colour, "width": 2.5}, "showlegend": False}
             crowded = len(members) > 40
             dots: Json = HOVER | {"mode": "markers", "name": plain(name)}
             dots |= {
                 "x": [x[at] for at in members],
-                "y": [shares[at] for at in members],
+                "y": [values[at] for at in members],
                 "marker": {
-                    "color": colours[name],
+                    "color": [colours[at] for at in members] if colours else colour,
                     "symbol": (0, 2, 1, 5, 3, 4)[symbol % 6],
                     "size": 5 if crowded else 8,
                     "opacity": 0.45 if crowded else 0.9,
                 },
-                "customdata": [
-                    f"{titles[at]}<br>{plain(name)} {percent(shares[at])}" for at in members
-                ],
+                "customdata": [f"{titles[at]}<br>{plain(name)} {words[at]}" for at in members],
                 "meta": members,
-                "showlegend": not panel,
+                "showlegend": not (panel or colours),
                 "cliponaxis": False,
             }
             traces += [t | axes(panel) | {"type": "scatter"} for t in (dots, line)]
@@ -101,18 +152,17 @@ def over_time(
             "showgrid": False,
             "zeroline": False,
         },
-        share_axis("") | {"dtick": 0.25 if len(speakers) == 1 else 0.5},
+        y_axis,
         "" if all(days) else "Speeches, in order",
     )
+    names = [each.name for each in series]
     rows: list[list[object]] = [["id", "date", *speeches[0].group, *names, "cues", "converged"]]
     for at, s in enumerate(speeches):
-        own = [table[name][at] for name in names]
-        rows.append([s.id, s.metadata.get("date"), *s.group.values(), *own, s.cue_count, converged])
-    description = "Each speech's share of each broad ideology, in order."
-    legend = {name: colours[name] for name in names}
-    return chart(
-        "Shares, speech by speech", description, traces, layout, rows, legend, pages, converged
-    )
+        own = [*(each.values[at] for each in series), s.cue_count, run.converged]
+        rows.append([s.id, s.metadata.get("date"), *s.group.values(), *own])
+    legend = {each.name: each.colour for each in series if not each.dots}
+    description = f"Each speech's {', '.join(names)}, in order."
+    return chart(title, description, traces, layout, rows, legend, pages, run.converged)
 
 
 def trace_plots(found: Traces, states: Tree) -> Chart:

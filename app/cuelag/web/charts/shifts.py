@@ -1,10 +1,10 @@
 """The change in each share between two groups."""
 
-from cuelag.analysis.wording import change_span, is_clear, points
+from cuelag.analysis.wording import change_size, is_clear
 from cuelag.inference.groups import group_label
-from cuelag.services.runs.shifts import Shifts
-from cuelag.tree import Tree
-from cuelag.web.charts.figure import GREY, HOVER, Chart, Json, chart, plain, row_axis
+from cuelag.services.runs.shifts import Shift, Shifts
+from cuelag.tree import ROOT, Tree
+from cuelag.web.charts.figure import GREY, HOVER, Chart, Json, chart, row_axis, wrapped
 from cuelag.web.charts.shares import share_name
 
 
@@ -24,12 +24,17 @@ def shift_chart(found: Shifts, states: Tree, colours: dict[str, str]) -> Chart:
             "lower",
             "upper",
             "converged",
+            "time",
         ]
     ]
     labels, reach = [], 0.05
-    for row, item in enumerate(found.items):
+    items = list(found.items)
+    if found.background and found.time == "all":
+        items.append(Shift(ideology=ROOT, scope="own", contrast=found.background, rose=[], fell=[]))
+    for row, item in enumerate(items):
         c, colour, broad = item.contrast, colours[item.ideology], item.scope == "subtree"
-        name = plain(share_name(states, item.ideology, item.scope), 24)
+        broad |= item.ideology == ROOT
+        name = "<br>".join(wrapped(share_name(states, item.ideology, item.scope), 24))
         labels.append(f"<b>{name}</b>" if broad else name)
         ends = [] if c.lower is None or c.upper is None else [c.lower, c.upper]
         reach = max(reach, *map(abs, [c.difference, *ends]))
@@ -37,7 +42,7 @@ def shift_chart(found: Shifts, states: Tree, colours: dict[str, str]) -> Chart:
         line |= {"line": {"color": colour, "width": 4 if broad else 2}, "hoverinfo": "skip"}
         dot: Json = HOVER | {"mode": "markers"}
         dot |= {"x": [100 * c.difference], "y": [row + 0.5]}
-        dot["customdata"] = [f"{name} {points(c.difference)} points<br>{change_span(c)}"]
+        dot["customdata"] = [f"{name} {change_size(c)}"]
         symbol = "circle" if is_clear(c) else "circle-open"
         dot["marker"] = {
             "color": colour,
@@ -46,7 +51,7 @@ def shift_chart(found: Shifts, states: Tree, colours: dict[str, str]) -> Chart:
             "line": {"width": 2},
         }
         traces += [t | {"type": "scatter", "showlegend": False} for t in (line, dot)]
-        figures = [c.second, c.first, c.difference, c.lower, c.upper, c.converged]
+        figures = [c.second, c.first, c.difference, c.lower, c.upper, c.converged, found.time]
         rows.append([before, after, item.ideology, item.scope, *figures])
     count = len(labels)
     layout = {
@@ -56,9 +61,8 @@ def shift_chart(found: Shifts, states: Tree, colours: dict[str, str]) -> Chart:
             "title": {"text": "Change, in percentage points"},
         },
         "yaxis": row_axis([row + 0.5 for row in range(count)], labels, count),
-        "height": 60 + max(32 * count, 130),
+        "height": 60 + max(28 * count, 130),
     }
     description = "The change in each ideology's share, as a dot on its 95% interval."
-    return chart(
-        f"From {before} to {after}", description, traces, layout, rows, converged=found.converged
-    )
+    title = f"From {before} to {after}" + ", outside the background" * (found.time == "remaining")
+    return chart(title, description, traces, layout, rows, converged=found.converged)

@@ -1,28 +1,38 @@
 """A run's groups: the evidence for one, its chains, two compared, and the cues that moved."""
 
 from itertools import pairwise
+from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from cuelag.analysis.wording import finding, shift
+from cuelag.analysis.wording import finding, move, shift
 from cuelag.errors import CuelagError
+from cuelag.inference.evidence import MIN_PASSAGE_CHANCE
+from cuelag.inference.groups import group_label
 from cuelag.services.paging import Window
 from cuelag.services.runs import groups, runs, shifts, speeches
+from cuelag.services.runs.runs import RunDetail
+from cuelag.services.runs.shifts import Shifts
 from cuelag.services.site import Site
 from cuelag.web.charts.colours import colours_of
+from cuelag.web.charts.positions import position_chart
+from cuelag.web.charts.rows import Row
 from cuelag.web.charts.series import trace_plots
+from cuelag.web.charts.shares import ShareCharts
 from cuelag.web.charts.shifts import shift_chart
 from cuelag.web.charts.trees import walk_chart
-from cuelag.web.common import Offset, Position, TheSite
+from cuelag.web.common import Offset, OfTime, Position, TheSite
 from cuelag.web.pages.forms import Paged
 from cuelag.web.problems import status_of
-from cuelag.web.rendering import render
+from cuelag.web.rendering import render, time_query, url
 
 router = APIRouter(prefix="/runs/{name}")
 
 _CHOICES = 1000
 _PAIRS_SHOWN = 30
 _MOVES_PER_PAGE = 12
+_LEAST_SHOWCASED = 0.03
+"""Below this share of the time, the leading cues and passages are accidents."""
 
 
 def _neighbours(keys: list[dict[str, str]], first: int = 0) -> list[tuple[int, int]]:
@@ -49,18 +59,29 @@ def show_group(
     position: Position,
     window: Paged,
     order: str = "",
+    time: OfTime = "all",
 ) -> Response:
-    run, group = runs.get_run(site, name), groups.get_group(site, name, position)
-    keys, walks = _around(site, name, position), run.settings.transitions != "mix"
+    run, (group, reading) = runs.get_run(site, name), groups.get_group(site, name, position)
+    keys, time = _around(site, name, position), run.time_shown(time)
+    page = url("runs", name, "groups", position, **time_query(time))
+    row = Row({"group": group_label(group.key)}, reading, group.cue_count, group.converged, page)
+    # Where the background takes time, a state lasts until a restart, and there is no walk.
+    walks = reading.estimated and not run.has_background
+    steps = run.settings.transitions != "mix"
     return render(
         request,
         "runs/group.html",
         run=run,
         group=group,
-        finding=finding(group, run.tree),
+        reading=reading,
+        time=time,
+        finding=finding(reading, time),
+        bars=ShareCharts(run, [row], run.has_fine, time).bars(),
+        least_share=_LEAST_SHOWCASED,
+        least_chance=MIN_PASSAGE_CHANCE,
         keys=keys,
         pairs=_neighbours(list(keys.values()), min(keys)),
-        walk=walk_chart(group, run.tree, run.states, walks) if group.cue_count else None,
+        walk=walk_chart(group, run.tree, run.states, steps) if walks else None,
         speeches=speeches.list_speeches(site, name, position, window, order or "date"),
         order=order,
         window=window,
@@ -81,6 +102,27 @@ def show_traces(request: Request, site: TheSite, name: str, position: Position) 
     )
 
 
+def _comparison(site: Site, run: RunDetail, found: Shifts) -> dict[str, Any]:
+    """The findings and charts of two groups. With too little signal, only all the time is told."""
+    sides, time = (found.before, found.after), time_query(found.time)
+    rows = [
+        Row.of(group, run.states, url("runs", run.name, "groups", side.position, **time))
+        for side in sides
+        for group in runs.list_groups(site, run.name, Window(side.position, 1)).items
+    ]
+    faint = [row.label for row in rows if row.reading.cannot_tell]
+    moved = None if faint else found.ideological_position
+    return {
+        "faint": faint,
+        "rows": rows,
+        "move": moved and move(moved, run.states),
+        "headline": shift({s.ideology: s.contrast for s in found.items if s.scope == "subtree"}),
+        "positions": position_chart(run, rows),
+        "bars": ShareCharts(run, rows, run.has_fine, found.time).bars(),
+        "drawn": shift_chart(found, run.states, colours_of(run.tree)),
+    }
+
+
 @router.get("/compare")
 def compare(
     request: Request,
@@ -88,25 +130,23 @@ def compare(
     name: str,
     before: int | None = None,
     after: int | None = None,
+    time: OfTime = "all",
 ) -> Response:
     run, keys = (
         runs.get_run(site, name),
         list(runs.group_keys(site, name, Window(0, _CHOICES)).items),
     )
     pairs = _neighbours(keys)[:_PAIRS_SHOWN]
-    found, drawn, headline, error, status = None, None, "", "", 200
+    found, error, status, time = None, "", 200, run.time_shown(time)
     if before is not None and after is not None:
         try:
-            found = shifts.compare_groups(site, name, before, after)
+            found = shifts.compare_groups(site, name, before, after, time)
         except CuelagError as refusal:
             # A link between neighbours may lead to a group without cues, and is no broken link.
             error, status = (
                 str(refusal),
                 200 if after == before + 1 < run.group_count else status_of(refusal),
             )
-        else:
-            drawn = shift_chart(found, run.states, colours_of(run.tree))
-            headline = shift({s.ideology: s.contrast for s in found.items if s.scope == "subtree"})
     return render(
         request,
         "runs/compare.html",
@@ -117,8 +157,9 @@ def compare(
         pairs=pairs,
         chosen=(before, after) if before is not None else next(iter(pairs), (0, 1)),
         found=found,
-        headline=headline,
-        drawn=drawn,
+        time=time,
+        least_share=_LEAST_SHOWCASED,
+        **(_comparison(site, run, found) if found else {}),
     )
 
 

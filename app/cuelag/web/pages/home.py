@@ -9,6 +9,7 @@ from cuelag.services.jobs import jobs
 from cuelag.services.lexicons import lexicons
 from cuelag.services.paging import Window
 from cuelag.services.runs import runs
+from cuelag.web.charts.rows import Row
 from cuelag.web.charts.shares import ShareCharts
 from cuelag.web.common import TheSite
 from cuelag.web.rendering import render, url
@@ -25,9 +26,12 @@ def home(request: Request, site: TheSite) -> Response:
     if found:
         run = runs.get_run(site, found[0].name)
         groups = runs.list_groups(site, run.name, Window(0, _GROUPS_SHOWN)).items
-        pages = [url("runs", run.name, "groups", at) for at in range(len(groups))]
-        charts = ShareCharts.of(groups, run.tree, run.states, False, run.settings.weighting, pages)
-        lead = {"run": run, "headline": headline(groups, run.tree), "charts": charts}
+        rows = [
+            Row.of(group, run.states, url("runs", run.name, "groups", at))
+            for at, group in enumerate(groups)
+        ]
+        charts = ShareCharts(run, rows, fine=False)
+        lead = {"run": run, "headline": headline(groups, run.states), "charts": charts}
     return render(
         request,
         "home.html",

@@ -11,10 +11,12 @@ from cuelag.services.requests import RunRequest
 from cuelag.services.runs import archives, runs
 from cuelag.services.site import Site
 from cuelag.web.access.audience import audience_of
+from cuelag.web.charts.positions import by_position, position_chart
+from cuelag.web.charts.rows import Row
 from cuelag.web.charts.shares import ShareCharts
-from cuelag.web.common import TheSite
+from cuelag.web.common import OfTime, TheSite
 from cuelag.web.pages.forms import Paged, Submitted, Typed, attempt, read_settings, typed_text
-from cuelag.web.rendering import go_to, render, url
+from cuelag.web.rendering import go_to, render, time_query, url
 
 router = APIRouter()
 
@@ -60,12 +62,17 @@ def show(
     site: TheSite,
     name: str,
     window: Paged,
-    fine: bool = False,
+    fine: bool = True,
+    time: OfTime = "all",
 ) -> Response:
     run, found = runs.get_run(site, name), runs.list_groups(site, name, window)
     if not (groups := found.items):
         raise NotFoundError(f"The run {name!r} has only {run.group_count:,} groups.")
-    pages = [url("runs", name, "groups", window.offset + row) for row in range(len(groups))]
+    fine, time = fine and run.has_fine, run.time_shown(time)
+    rows = [
+        Row.of(group, run.states, url("runs", name, "groups", at, **time_query(time)))
+        for at, group in enumerate(groups, window.offset)
+    ]
     return render(
         request,
         "runs/run.html",
@@ -75,8 +82,11 @@ def show(
         fine=fine,
         has_texts=audience_of(request).full_texts and archives.has_texts(site, name),
         spellings=columns.spellings_in(group.key for group in groups),
-        headline=headline(groups, run.tree),
-        charts=ShareCharts.of(groups, run.tree, run.states, fine, run.settings.weighting, pages),
+        time=time,
+        headline=headline(groups, run.states, time),
+        charts=ShareCharts(run, rows, fine, time),
+        intervals=ShareCharts(run, rows, False, time).intervals(),
+        positions=position_chart(run, by_position(rows)),
         worst=window.offset + worst_mixing(groups),
     )
 

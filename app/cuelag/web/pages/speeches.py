@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
-from typing import Any
+from typing import Any, Literal
 
 from fastapi import APIRouter, BackgroundTasks, Request, Response
 
+from cuelag.analysis.contrasts import Time
+from cuelag.analysis.stretches import Stretch
 from cuelag.analysis.wording import finding
+from cuelag.exports.excerpts import Span, excerpt
 from cuelag.inference.groups import group_label
 from cuelag.results import GroupResult
 from cuelag.services.paging import Window
@@ -17,11 +20,13 @@ from cuelag.services.runs.runs import RunDetail
 from cuelag.services.runs.speeches import Path
 from cuelag.services.site import Site
 from cuelag.web.charts.colours import colours_of
-from cuelag.web.charts.series import day_of, over_time
+from cuelag.web.charts.positions import by_position, position_chart
+from cuelag.web.charts.rows import Row
+from cuelag.web.charts.series import day_of, positions_over_time, shares_over_time
 from cuelag.web.charts.shares import ShareCharts
-from cuelag.web.charts.timeline import timeline
-from cuelag.web.common import Offset, Position, TheSite
-from cuelag.web.marking import cues_alone, pieces
+from cuelag.web.charts.timeline import cue_look, timeline
+from cuelag.web.common import Offset, OfTime, Position, TheSite
+from cuelag.web.marking import Piece, by_stretch, cues_alone, pieces
 from cuelag.web.pages.forms import Submitted, attempt, typed_text
 from cuelag.web.rendering import render, url
 
@@ -29,10 +34,25 @@ router = APIRouter(prefix="/runs/{name}")
 
 _SPEECHES_PER_CHART = 1000
 _GROUPS_BESIDE_SCORE = 20
+_SCORED = "Your text"
+
+View = Time | Literal["position"]
+
+
+def _passage(
+    passage: Stretch, path: Path, text: str | None, left_out: Sequence[Span]
+) -> list[Piece]:
+    """Its sentences, unless the text is withheld. Its cues keep their numbers in the speech."""
+    if text is None:
+        return []
+    steps = path.items[passage.first_cue : passage.last_cue + 1]
+    found = excerpt(text, [(step.start, step.end) for step in steps], left_out)
+    cut = pieces(found.text, found.left_out, found.cues)
+    return [p if p.cue is None else p._replace(cue=p.cue + passage.first_cue) for p in cut]
 
 
 def _reader(
-    run: RunDetail, path: Path, text: str | None, left_out: Sequence[tuple[int, int]]
+    run: RunDetail, path: Path, title: str, text: str | None, left_out: Sequence[Span]
 ) -> dict[str, Any]:
     """What parts/reader.html shows. With no `text`, the cues have the lexicon's wording."""
     if text is None:
@@ -41,29 +61,51 @@ def _reader(
     else:
         phrases = [" ".join(text[step.start : step.end].split()) for step in path.items]
         marked = pieces(text, left_out, [(step.start, step.end) for step in path.items])
-    drawn = timeline(path, phrases, run.tree, run.states) if path.items else None
-    return {"run": run, "path": path, "pieces": marked, "timeline": drawn}
+    colours, reading = colours_of(run.tree), path.reading
+    passages = sorted(path.passages, key=lambda p: -(reading.share(p.ideology, "own").mean or 0))
+    return {
+        "run": run,
+        "path": path,
+        "looks": [cue_look(step, colours) for step in path.items],
+        "stretches": by_stretch(marked, path.stretches),
+        "passages": [(passage, _passage(passage, path, text, left_out)) for passage in passages],
+        "timeline": timeline(run, path, phrases, title) if path.items else None,
+    }
 
 
 @lru_cache(maxsize=16)
-def _over_time(site: Site, name: str, _made: datetime, window: Window) -> dict[str, Any]:
+def _over_time(
+    site: Site, name: str, _made: datetime, window: Window, view: View
+) -> dict[str, Any]:
     """The chart, cached since a run never changes. `_made` tells apart two runs of one name."""
     run = runs.get_run(site, name)
     found = speeches.list_speeches(site, name, None, window, "date")
-    spoken = [speech for speech in found.items if speech.shares]
-    dated = list(filter(day_of, spoken))
-    shown = dated if 2 * len(dated) > len(spoken) else spoken
+    placed = any(speech.ideological_position for speech in found.items)
+    view = run.time_shown(view) if view != "position" else view if placed else "all"
+    told = [s for s in found.items if s.shares and (view == "all" or not s.cannot_tell)]
+    dated = list(filter(day_of, told))
+    shown = dated if 2 * len(dated) > len(told) else told
     start = url("runs", name, "speeches")
-    pages = [f"{start}/{speech.position}" for speech in shown]
-    colours = colours_of(run.tree)
-    drawn = over_time(shown, run.states, colours, pages, run.converged) if shown else None
-    return {"found": found, "undrawn": len(found.items) - len(shown), "drawn": drawn}
+    pages, drawn = [f"{start}/{speech.position}" for speech in shown], None
+    if shown and view == "position":
+        drawn = positions_over_time(run, shown, pages)
+    elif shown and view != "position":
+        drawn = shares_over_time(run, shown, pages, view)
+    undrawn = len(found.items) - len(shown)
+    return {"found": found, "undrawn": undrawn, "drawn": drawn, "view": view, "placed": placed}
 
 
 @router.get("/speeches")
-def show_over_time(request: Request, site: TheSite, name: str, offset: Offset = 0) -> Response:
+def show_over_time(
+    request: Request,
+    site: TheSite,
+    name: str,
+    offset: Offset = 0,
+    time: OfTime = "all",
+    position: bool = False,
+) -> Response:
     run, window = runs.get_run(site, name), Window(offset, _SPEECHES_PER_CHART)
-    values = _over_time(site, name, run.created_at, window)
+    values = _over_time(site, name, run.created_at, window, "position" if position else time)
     return render(request, "runs/over-time.html", run=run, window=window, **values)
 
 
@@ -72,14 +114,18 @@ def show_speech(request: Request, site: TheSite, name: str, position: Position) 
     run = runs.get_run(site, name)
     speech, path, document = speeches.get_speech(site, name, position)
     text, left_out = (document.text, document.left_out) if document else (None, [])
-    return render(request, "runs/speech.html", speech=speech, **_reader(run, path, text, left_out))
+    reader = _reader(run, path, speech.title, text, left_out)
+    return render(
+        request, "runs/speech.html", speech=speech, finding=finding(path.reading), **reader
+    )
 
 
-def _beside(scored: GroupResult, groups: Sequence[GroupResult]) -> list[GroupResult]:
+def _beside(run: RunDetail, scored: GroupResult, groups: Sequence[GroupResult]) -> list[Row]:
     """The pasted text and the run's groups, with the same columns, as one chart needs."""
     others = [replace(group, key=group.key or {"group": group_label({})}) for group in groups]
     first, *rest = others[0].key
-    return [replace(scored, key={first: "Your text"} | dict.fromkeys(rest, "")), *others]
+    scored = replace(scored, key={first: _SCORED} | dict.fromkeys(rest, ""))
+    return [Row.of(group, run.states) for group in (scored, *others)]
 
 
 @router.get("/score")
@@ -99,11 +145,16 @@ def score(request: Request, site: TheSite, name: str, form: Submitted) -> Respon
 
     def submit() -> Response:
         found, group = scoring.score_text(site, name, text)
-        beside = _beside(group, runs.list_groups(site, name, Window(0, _GROUPS_BESIDE_SCORE)).items)
-        charts = ShareCharts.of(beside, run.tree, run.states, False, run.settings.weighting)
-        reader = _reader(run, found.path, found.text, found.left_out)
+        others = runs.list_groups(site, name, Window(0, _GROUPS_BESIDE_SCORE)).items
+        own, *rows = _beside(run, group, others)
         return show(
-            200, "", score=found, finding=finding(group, run.tree), bars=charts.bars(), **reader
+            200,
+            "",
+            score=found,
+            finding=finding(own.reading),
+            bars=ShareCharts(run, [own, *rows], run.has_fine).bars(),
+            positions=position_chart(run, [own, *by_position(rows)]),
+            **_reader(run, found.path, _SCORED, found.text, found.left_out),
         )
 
     return attempt(submit, show)
