@@ -6,6 +6,7 @@ from cuelag.readers import Source
 from cuelag.services.corpora import corpora
 from cuelag.services.corpora.corpora import Filter
 from cuelag.services.lexicons import lexicons
+from cuelag.services.runs.questions import parse_groups
 from support import steps
 
 DOCUMENTS = [
@@ -62,3 +63,11 @@ def test_cues_are_searched_in_any_case(site):
     assert [cue.phrase for cue in lexicons.list_cues(site, "words", "ÉCOLE").items] == [
         "école libre"
     ]
+
+
+def test_groups_can_be_chosen_by_a_column_with_an_equals_sign():
+    assert parse_groups("sex (1=f, 2=m)=1|2, speaker=Doe, Jr. (R), note=a=b") == {
+        "sex (1=f, 2=m)": ("1", "2"),
+        "speaker": ("Doe, Jr. (R)",),
+        "note": ("a=b",),
+    }

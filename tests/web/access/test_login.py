@@ -173,3 +173,16 @@ def test_behind_a_tls_proxy_addresses_and_cookies_are_the_public_ones(tmp_path):
     following = proxy.get("/api/v1/corpora?limit=1").json()["next_url"]
     assert following.startswith("https://team.test/api/v1/corpora?")
     assert status(proxy, headers={"Host": "other.test"}) == 400
+
+
+@only_sqlite
+def test_a_form_or_a_download_without_a_login_leads_back_to_its_page(app):
+    client, came_from = browser(app), {"Referer": "http://team.test/runs/first?fine=true"}
+    following = came_from | {"Accept": "text/html,application/xhtml+xml"}
+    for answer in (
+        client.post("/runs/first/delete", headers=came_from),
+        client.get("/api/v1/runs/first/archive", headers=following),
+    ):
+        assert answer.headers["location"] == "/login?next=%2Fruns%2Ffirst%3Ffine%3Dtrue"
+    elsewhere = client.post("/runs/first/delete", headers={"Referer": "http://team.test.other/a"})
+    assert elsewhere.headers["location"] == "/login"

@@ -29,6 +29,10 @@ from cuelag.store import lexicons, named, runs
 from cuelag.store.tables import HypothesesRow, LexiconRow, RunRow
 from cuelag.tree import PRESETS, Tree
 
+# A comma or a = in brackets belongs to a name, as in `gender (1=female, 2=male)=1`.
+_BETWEEN_PAIRS = re.compile(r",(?![^()]*\))(?=[^,=]*=)")
+_PAIR = re.compile(r"((?:\([^()]*\)|[^=])*+)=(.*)", re.DOTALL)
+
 
 class Hypotheses(BaseModel):
     """A file of hypotheses, and when it was registered."""
@@ -55,11 +59,10 @@ class Verdicts(BaseModel):
 def parse_groups(typed: str) -> dict[str, tuple[str, ...]]:
     """Groups as people type them: `speaker=Lincoln, epoch=1858|1860`."""
     chosen = {}
-    for pair in filter(str.strip, re.split(r",(?=[^,=]*=)", typed)):
-        column, equals, values = pair.partition("=")
-        if not equals:
+    for pair in filter(str.strip, _BETWEEN_PAIRS.split(typed)):
+        if not (found := _PAIR.fullmatch(pair)):
             raise InputError(f"Write groups as speaker=Lincoln, epoch=1860, not as {typed!r}.")
-        chosen[column.strip()] = tuple(value.strip() for value in values.split("|"))
+        chosen[found[1].strip()] = tuple(value.strip() for value in found[2].split("|"))
     return chosen
 
 
