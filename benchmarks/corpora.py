@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import zlib
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,10 +28,11 @@ def branch(document):
     return TREE.names[TREE.path(TREE.index(document.metadata["ideology"]))[0]]
 
 
-def development_split(documents, fold):
-    """Hold out a quarter of the authors, for choosing methods without touching the test file."""
-    authors = sorted({(d.metadata["ideology"], d.metadata["author"]) for d in documents})
-    held = {author for _, author in authors[fold::4]}
+def development_split(documents, fold, folds=4):
+    """Hold out some of the authors, for choosing methods without touching the test file."""
+    # By name alone, so that an author is held out of every file.
+    held = {d.metadata["author"] for d in documents}
+    held = {author for author in held if zlib.crc32(author.encode()) % folds == fold}
     return (
         [d for d in documents if d.metadata["author"] not in held],
         [d for d in documents if d.metadata["author"] in held],

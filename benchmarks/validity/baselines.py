@@ -4,37 +4,21 @@ import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.corpora import TREE, branch
-from cuelag import find_cues
+from benchmarks.corpora import branch
+from cuelag import Document, find_cues
 
-PLACES = {
-    "background": 0,
-    "center": 0,
-    "left": -0.35,
-    "religious-left": -0.35,
-    "far-left": -0.65,
-    "progressive": -0.48,
-    "center-left": -0.27,
-    "right": 0.42,
-    "center-right": 0.28,
-    "libertarian": 0.6,
-    "populist": 0.5,
-    "religious-right": 0.5,
-    "far-right": 0.62,
-}
+# About where each branch's legislators lie on DW-NOMINATE.
+PLACES = {"left": -0.35, "center": 0, "right": 0.42}
 WINDOW_WORDS = 330
 
 
-def cue_counts(lexicon, groups):
-    """Shape (groups, nodes): each group's cues, counted under the ideology of greatest weight."""
-    nodes = np.array([TREE.index(max(cue.weights, key=cue.weights.get)) for cue in lexicon.cues])
-    found = iter(find_cues([d for group in groups for d in group], lexicon))
-    return np.array(
-        [
-            sum(np.bincount(nodes[next(found).cue], minlength=len(TREE)) for _ in group)
-            for group in groups
-        ]
-    )
+def right_part(lexicon, texts):
+    """The right's part of each text's cues of the left and right."""
+    sides = lexicon.tree.subtrees[list(lexicon.tree.poles)]
+    sides = sides[:, [lexicon.tree.index(cue.ideology) for cue in lexicon.cues]]
+    found = find_cues([Document("", text) for text in texts], lexicon)
+    left, right = np.transpose([sides[:, sequence.cue].sum(axis=1) for sequence in found])
+    return right / (left + right)
 
 
 class Wordscores:
@@ -65,13 +49,13 @@ class Classifier:
     It is trained on what it will be asked about: whole documents, or windows of them.
     """
 
-    def __init__(self, training, on_windows):
+    def __init__(self, training, on_windows, min_documents=5):
         texts, right = [], []
         for document in (d for d in training if branch(d) != "center"):
             parts = list(map(" ".join, windows(document.text))) if on_windows else [document.text]
             texts += parts
             right += [branch(document) == "right"] * len(parts)
-        self.words = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True, min_df=5)
+        self.words = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True, min_df=min_documents)
         self.model = LogisticRegression(C=10, max_iter=500, class_weight="balanced")
         self.model.fit(self.words.fit_transform(texts), right)
 

@@ -1,21 +1,23 @@
 # The seeds of the lexicon us-congress. They are model-written, and were kept or dropped by their
-# passages in the references: how many authors use each, and whether mostly on its own side.
+# passages in the references: how many authors use each, whether on its own side, and whether
+# its ideology's other seeds find its passages.
 # A seed matches as written, in any case; * stands for any letters.
 # To change them, copy this file and give it to `cuelag learn --seeds`.
 left:
-  far-left: [working class, imperialism, imperialist*, class struggle, class war, the bosses, neoliberal*,
-    oligarch*, capitalist system, capitalist class, anti-capitalist, labor movement, social movements,
-    colonialism, corporate power, political revolution, democratic socialis*, billionaire class,
-    the 1 percent, austerity, mass movement*, the socialist movement]
+  far-left: [under capitalism, capitalist class, capitalist system, capitalists, class struggle,
+    class war, ruling class, working-class people, the bosses, labor movement, general strike,
+    picket line*, social movements, mass movement*, liberation movement*, neoliberal*, austerity,
+    imperialism, imperialist*, colonialism, corporate power, political revolution,
+    democratic socialis*]
   progressive: [living wage, income inequality, economic inequality, racial wealth gap, mass incarceration,
     environmental justice, racial justice, climate justice, economic justice, reproductive justice,
     systemic racism, structural racism, institutional racism, corporate greed, fossil fuel industry,
     millionaires and billionaires, citizens united, communities of color, universal health care,
     low-income communities, marginalized communities, big polluters]
-  religious-left: [social gospel, brother's keeper, least of these, the least among us, moral document*,
-    the gospel*, scripture*, love thy neighbor, faith communit*, works of mercy, beloved community,
-    interfaith, welcome the stranger, god's creation, god's love, kingdom of god, catholic social,
-    peacemakers, jesus said, sermon on the mount, feed the hungry]
+  religious-left: [love thy neighbor, brother's keeper, least of these, social gospel, the gospel*,
+    kingdom of god, beloved community, faith communit*, faith tradition*, faith leaders, interfaith,
+    catholic social, works of mercy, moral document*, peacemakers, disciples, god's children,
+    god's creation]
   center-left: [workforce development, job training, skills training, apprenticeship*, innovation economy,
     clean energy economy, clean energy jobs, advanced manufacturing, strengthen the middle class,
     middle-class tax, 21st century economy, jobs of the future, skilled workforce, community college*,
@@ -27,13 +29,16 @@ right:
   center-right: [job creators, pro-growth, tax reform, entitlement reform, regulatory reform,
     regulatory relief, regulatory certainty, corporate tax rate, free enterprise, private sector solutions,
     red tape, burdensome regulations, balanced budget, free trade]
-  libertarian: [individual liberty, personal liberty, individual rights, individual freedom, economic freedom,
-    economic liberty, limited government, property rights, libertarian*, voluntary exchange, central plann*,
-    government intervention, government coercion, crony capitalism, corporate welfare, occupational licens*,
-    asset forfeiture, eminent domain, drug war, victimless, nanny state, surveillance state]
-  populist: [globalist*, globalism, elites, elitist*, the swamp, political class, career politicians,
-    washington establishment, forgotten men, forgotten man, america first, liberal media, mainstream media,
-    big tech, cheap labor, foreign workers, middle america, bad trade, open borders]
+  libertarian: [individual liberty, individual liberties, personal liberty, individual rights,
+    individual freedom, free society, free markets, laissez-faire, property rights,
+    private property, limited government, size of government, government interference,
+    government intervention, government power, government monopoly, state power, statism,
+    libertarianism, libertarians, rent-seeking, cronyism, occupational licens*, asset forfeiture,
+    eminent domain, nanny state, surveillance state]
+  populist: [elites, elitist*, liberal elite*, coastal elite*, media elite*, globalist*, globalism,
+    the swamp, rigged, political class, ruling class, donor class, political establishment,
+    republican establishment, washington insiders, inside the beltway, career politicians,
+    corrupt politicians, liberal media, mainstream media, fake news]
   religious-right: [unborn, preborn, sanctity of life, sanctity of human life, sanctity of marriage, pro-life,
     right to life, culture of life, innocent life, abortion industry, religious liberty, traditional marriage,
     one man and one woman, judeo-christian, christian values, traditional values, god-given, almighty god,

@@ -38,8 +38,7 @@ def replicates(raw: Floats, rng: np.random.Generator) -> Floats:
 def speech_variation(means: Floats, weights: Floats, stream: int) -> Floats:
     """Shape (replicates, columns): how the weighted mean of speeches moves as they are resampled.
 
-    This is the Bayesian bootstrap (Rubin 1981). Its weights total n − 2 and not n, which gives
-    the usual standard error for few speeches too. One speech does not move.
+    This is the Bayesian bootstrap (Rubin 1981). One speech does not move.
     """
     means, weights = means[weights > 0], weights[weights > 0] / weights.sum()
     count = len(weights)
@@ -47,8 +46,7 @@ def speech_variation(means: Floats, weights: Floats, stream: int) -> Floats:
         return np.zeros((REPLICATES, means.shape[1]))
     rng, moves = np.random.default_rng(stream), []
     for _ in range(REPLICATES // _REPLICATES_AT_ONCE):
-        drawn = rng.standard_gamma(max(count - 2, 0.5) / count, (_REPLICATES_AT_ONCE, count))
-        drawn = drawn * weights + 1e-300
+        drawn = rng.standard_exponential((_REPLICATES_AT_ONCE, count)) * weights
         moves.append(drawn @ means / drawn.sum(axis=1, keepdims=True))
     found = np.concatenate(moves)
     return found - found.mean(axis=0)
@@ -74,9 +72,9 @@ def cue_error(lexicon: Lexicon, cue: Ints, weight: Floats, draws: Floats) -> Flo
     used, inverse = np.unique(cue, return_inverse=True)
     uses, rates = np.bincount(inverse, weight), lexicon.rates[used]
     usual = lexicon.frequency[used] / lexicon.frequency.sum() * (rates @ draws.mean(axis=0))
-    # Chance alone would give a surplus of about the square root of the uses.
+    # Chance alone would give a surplus of up to twice the square root of the uses.
     surplus = uses - uses.sum() * usual
-    surplus = np.sign(surplus) * np.sqrt(np.maximum(surplus**2 - uses, 0))
+    surplus = np.sign(surplus) * np.sqrt(np.maximum(surplus**2 - 4 * uses, 0))
     errors = np.array(lexicon.calibration.cue_errors)[frequency_band(lexicon.frequency[used])]
     changes = _directions()[used % _PATTERNS].T @ ((surplus * errors)[:, None] * np.log(rates))
     return np.resize(changes @ np.cov(draws.T), draws.shape)
@@ -98,7 +96,7 @@ def leans(states: Tree, shares: Floats) -> Floats:
 
 
 def positions(lean: Floats, poles: tuple[Pole, Pole] | None, drawn: bool = False) -> Floats:
-    """Rescale `leans` so that the poles' reference authors average −1 and +1.
+    """Rescale `leans` so that the poles' reference authors, taken together, are at −1 and +1.
 
     If they are `drawn`, with replicates along the first axis, so are the poles.
     """

@@ -15,6 +15,7 @@ from cuelag.kernels import in_threads
 from cuelag.learning.fits import Fit
 from cuelag.learning.holdout import Split
 from cuelag.learning.references import References
+from cuelag.learning.terms import Candidates
 from cuelag.lexicon.matching import cue_sequences, find_matches
 from cuelag.lexicon.model import state_rates
 from cuelag.lexicon.report import BANDS, Pole, frequency_band
@@ -24,8 +25,9 @@ from cuelag.tree import Tree
 UNSEEN_AUTHOR_SPREAD = 0.5
 """Where no author could be held out, one author's position is taken to vary by this much."""
 _FEWEST_WORDS, _MOST_WORDS = 5000, 15_000
-_MOST_SPEAKERS = {"pole": 120, "other": 20}
-_MIXED_SPEAKERS, _SPEECHES, _PASSAGES = 40, 8, 9
+_MOST_SPEAKERS = 40
+_POOLED_SPEAKERS, _MIXED_SPEAKERS = 50, 40
+_SPEECHES, _SPEECH_WORDS = 8, 3600
 _WARM_UP, _SWEEPS = Round(10), Round(25)
 _LEAST_GAP = 0.1
 """Poles whose authors are closer than this cannot set a scale."""
@@ -122,51 +124,87 @@ class Reader:
 
 def read_ideologies(reader: Reader, names: Sequence[str]) -> dict[str, Floats]:
     """Shape (speakers, states) for each ideology: the shares of its held-out speakers."""
-    poles = [reader.states.names[pole] for pole in reader.states.poles or ()]
-    teams = [reader.speakers(n, _MOST_SPEAKERS["pole" if n in poles else "other"]) for n in names]
+    teams = [reader.speakers(name, _MOST_SPEAKERS) for name in names]
     shares = reader.shares([speaker for team in teams for speaker in team])
     return dict(zip(names, np.split(shares, bounds_of(list(map(len, teams)))[1:-1]), strict=True))
 
 
-def find_poles(reader: Reader, readings: dict[str, Floats]) -> tuple[Pole, Pole] | None:
-    """Where the two poles' held-out authors lie, if both have any and they lie apart."""
-    names = [reader.states.names[pole] for pole in reader.states.poles or ()]
-    if not (names and all(len(readings.get(name, ())) for name in names)):
-        return None
-    low, high = (leans(reader.states, readings[name]) for name in names)
-    if (gap := high.mean() - low.mean()) < _LEAST_GAP:
-        return None
+def _mixed_speakers(reader: Reader, rates: Floats) -> tuple[list[Speaker], Floats]:
+    """Speakers who take each held-out passage from the last pole at a rate, or else the first.
 
-    def pole(name: str, lean: Floats) -> Pole:
-        error = lean.std() / np.sqrt(max(len(lean) - 1, 1))
-        if reader.split.kind == "passages":
-            references = reader.references
-            owners = references.owner[references.passages.document[reader.passages_of(name)]]
-            error = np.hypot(error, UNSEEN_AUTHOR_SPREAD * gap / 2 / np.sqrt(len(set(owners))))
-        return Pole(round(float(lean.mean()), 4), round(float(error), 4))
-
-    return pole(names[0], low), pole(names[1], high)
-
-
-def mixture_error(reader: Reader, poles: tuple[Pole, Pole]) -> float | None:
-    """The mean error on speakers who take each held-out passage from a pole at a known rate."""
+    Also returns the last pole's true part of each one's words.
+    """
     assert reader.states.poles
     sides = [reader.passages_of(reader.states.names[pole]) for pole in reader.states.poles]
     rng, words = np.random.default_rng(0), reader.references.passages.words
+    a_speech = max(round(_SPEECH_WORDS / words[sides[0] | sides[1]].mean()), 1)
+    pools = [
+        [np.flatnonzero(side & (reader.split.fold == fold)) for side in sides]
+        for fold in range(len(reader.models))
+    ]
     speakers, truth = [], []
-    for index in range(_MIXED_SPEAKERS):
-        in_fold = reader.split.fold == index % len(reader.models)
-        pools = [np.flatnonzero(side & in_fold) for side in sides]
+    for index, rate in enumerate(rates):
+        first, last = pools[index % len(pools)]
         # Drawing the same few passages again and again would only seem to add evidence.
-        if (size := min(*map(len, pools), _SPEECHES * _PASSAGES)) >= 2:
-            last = rng.random(size) < rng.random()
-            drawn = np.where(last, *(rng.choice(pool, size) for pool in pools[::-1]))
-            speakers.append(np.split(drawn, range(_PASSAGES, size, _PASSAGES)))
-            truth.append(words[drawn] @ last / words[drawn].sum())
+        if size := min(len(first), len(last), _SPEECHES * a_speech):
+            from_last = rng.random(size) < rate
+            drawn = np.where(
+                from_last, *(rng.choice(p, size, replace=False) for p in (last, first))
+            )
+            speakers.append(np.split(drawn, range(a_speech, size, a_speech)))
+            truth.append(words[drawn] @ from_last / words[drawn].sum())
+    return speakers, np.array(truth)
+
+
+def find_poles(
+    reader: Reader, readings: dict[str, Floats]
+) -> tuple[tuple[Pole, Pole] | None, float | None]:
+    """Where each pole's held-out passages lie, taken together, and the mean error on mixtures.
+
+    Both are None unless both poles have passages, and they lie apart. A pole's error is that of
+    having these authors and not others.
+    """
+    names = [reader.states.names[pole] for pole in reader.states.poles or ()]
+    if not (names and all(len(readings.get(name, ())) for name in names)):
+        return None, None
+    rates = np.append(np.repeat([0.0, 1.0], _POOLED_SPEAKERS), np.linspace(0, 1, _MIXED_SPEAKERS))
+    speakers, truth = _mixed_speakers(reader, rates)
     if not speakers:
-        return None
-    found = (1 + positions(leans(reader.states, reader.shares(speakers)), poles)) / 2
-    return float(np.abs(found.clip(0, 1) - truth).mean())
+        return None, None
+    lean = leans(reader.states, reader.shares(speakers))
+    low, high = (lean[truth == end].mean() for end in (0, 1))
+    if high - low < _LEAST_GAP:
+        return None, None
+
+    def pole(name: str, middle: float) -> Pole:
+        references, own = reader.references, reader.passages_of(name)
+        owner = references.owner[references.passages.document[own]]
+        words = np.bincount(owner, references.passages.words[own])
+        spread = leans(reader.states, readings[name]).std()
+        if reader.split.kind == "passages":
+            spread = np.hypot(spread, UNSEEN_AUTHOR_SPREAD * (high - low) / 2)
+        error = spread * np.sqrt(words @ words) / words.sum()
+        return Pole(round(float(middle), 4), round(float(error), 4))
+
+    poles = pole(names[0], low), pole(names[1], high)
+    missed = np.abs((1 + positions(lean, poles)) / 2 - truth)[(truth > 0) & (truth < 1)]
+    return poles, float(missed.mean()) if len(missed) else None
+
+
+def held_out_rates(candidates: Candidates, split: Split, fit: Fit, used: Flags) -> Floats:
+    """For each `frequency_band`, how common its cues are in new passages, over the references'.
+
+    A phrase that a small corpus has twice is far rarer than that elsewhere. Without this, new
+    texts would seem to have too few cues to be on the subject.
+    """
+    words, found = candidates.references.passages.words, np.ones((2, BANDS))
+    for fold, (terms, _) in enumerate(fit.folds):
+        sets = np.array([used & (split.fold == fold), used & (split.fold != fold)], np.float32)
+        held, seen = sets @ candidates.matched(terms)
+        expected = seen * (sets[0] @ words) / max(sets[1] @ words, 1)
+        found += [np.bincount(frequency_band(seen), each, BANDS) for each in (held, expected)]
+    result: Floats = np.minimum(found[0] / found[1], 1)
+    return result
 
 
 def cue_errors(fit: Fit, frequency: Floats) -> tuple[float, ...]:

@@ -17,6 +17,8 @@ from cuelag.tree import Tree
 
 SEED_WEIGHT = 3.0
 """A seed is twenty times likelier in a stretch of its ideology than in one of its parent."""
+_WITHOUT_LABELS = 0.5
+"""Without labels the recruits alone decide what is background, and so they count for less."""
 
 Table = dict[str, dict[str, float]]
 """Weights by term, and then by ideology."""
@@ -69,10 +71,11 @@ def grow(found: Seeding, seeds: Seeds, learned: Table) -> Grown:
     candidates, tree, text = found.candidates, found.labels.tree, found.candidates.references.text
     effects = found.recruits(found.passage_nodes(), np.ones(len(found.passages), np.bool_))
     table: Table = {}
+    scale = 1.0 if found.labels.taught else _WITHOUT_LABELS
     for term, node in zip(*np.nonzero(effects), strict=True):
         name = candidates.names[term]
         if sum(learned.get(name, {}).get(tree.names[up], 0) for up in tree.path(node)) >= 0:
-            table[name] = {tree.names[node]: round(float(effects[term, node]), 4)}
+            table[name] = {tree.names[node]: round(float(scale * effects[term, node]), 4)}
     phrases = {}
     for label, written in seeds.rejected.items():
         for term in phrase_terms(written, text):
@@ -108,3 +111,11 @@ def count_cues(references: References, terms: list[str], weight: Floats) -> tupl
     lag, final = lags_of(found, tokens.bounds)
     uses = np.bincount(found.cue, weight[document], len(terms)).astype(np.float64)
     return uses, float(lag @ weight[document] + final @ weight)
+
+
+def in_background(frequency: Floats, table: Table, found: Seeding) -> Floats:
+    """The cues' frequencies if the seeds' passages, which have more, were background too."""
+    tree, node = found.labels.tree, found.passage_nodes()
+    time = np.bincount(node, found.passages.words, len(tree)) / found.passages.words.sum()
+    result: Floats = frequency / (np.exp(as_effects(table, tree) @ tree.subtrees) @ time)
+    return result

@@ -16,6 +16,8 @@ T = TypeVar("T")
 
 PROMISING_GAIN = 0.008
 """λ is lowered for as long as the AUC of held-out passages gains this much."""
+_LEAST_GAIN = 0.002
+"""A lighter penalty, with its many more cues, must gain this much to be chosen."""
 _PASSAGES_FOR_ONE_FOLD = 10_000
 """With this many passages, one fold is enough to choose λ."""
 _FEW_CUES = 5
@@ -72,7 +74,7 @@ def choose_penalty(
         auc, cues = test(fits)
         tried.append((penalty, round(auc, 4)))
         gain, go_on = auc - best[1], scarce
-        if gain > 0 or scarce:
+        if gain > _LEAST_GAIN or scarce:
             # With few cues the AUC is mostly chance, and a lighter penalty is still worth trying.
             best, scarce = (penalty, auc, fits), cues < _FEW_CUES
         if gain < PROMISING_GAIN and not go_on:

@@ -11,7 +11,7 @@ from cuelag.arrays import Floats
 from cuelag.documents import Document
 from cuelag.errors import InputError
 from cuelag.learning import calibration, grading, holdout, seeding
-from cuelag.learning.cues import Grown, Table, as_effects, count_cues, grow, table_of
+from cuelag.learning.cues import Grown, Table, as_effects, count_cues, grow, in_background, table_of
 from cuelag.learning.divisions import Division
 from cuelag.learning.fits import Fit
 from cuelag.learning.labels import Labels, classes_below, read_labels
@@ -19,12 +19,14 @@ from cuelag.learning.paper_methods import fit_whole_tree
 from cuelag.learning.references import Passages, References, prepare
 from cuelag.learning.terms import Candidates, find_candidates, paper_candidates
 from cuelag.lexicon.model import Cue, Lexicon
-from cuelag.lexicon.report import RESTART_RATE, Calibration, ReportCard
+from cuelag.lexicon.report import RESTART_RATE, Calibration, ReportCard, frequency_band
 from cuelag.lexicon.seeds import Seeds
 from cuelag.progress import Progress, portion, silent
 from cuelag.settings import LearnSettings
 from cuelag.tree import Tree, normalise_label
 
+_PASSAGES_A_STRETCH = 2
+"""References that are labelled by the sentence change side that often, so ρ follows them."""
 _UNSEEN_USES = 0.5
 """Added to every cue's frequency, since a typed one may not occur in the references at all."""
 
@@ -117,11 +119,19 @@ class Learner:
             )
         progress(0.9, "Calibrating on held-out texts")
         frequency, words = count_cues(references, list(table), self._balance(labels))
+        if split:
+            used = labels.node[references.passages.document] >= 0
+            rates = calibration.held_out_rates(self._candidates, split, fits[0], used)
+            frequency *= rates[frequency_band(frequency)]
+        elif seeds:
+            frequency = in_background(frequency, table, found)
         cues = self._cues(table, frequency + _UNSEEN_USES, grown)
         lexicon = Lexicon(tree, cues, references.text, folded, references.settings, seeds=seeds)
 
         passages = references.passages if split else self.short_passages
-        rate = round(float(np.clip(1 / passages.words.mean(), RESTART_RATE, 0.5)), 4)
+        rate = round(
+            float(np.clip(1 / (_PASSAGES_A_STRETCH * passages.words.mean()), RESTART_RATE, 0.5)), 4
+        )
         kinds = tuple(
             n
             for at, n in enumerate(tree.names)
@@ -145,8 +155,7 @@ class Learner:
             reader = calibration.Reader(*parts)
             taught = [name for name in lexicon.states.names if tree.index(name) in labels.taught]
             readings = calibration.read_ideologies(reader, taught)
-            poles = calibration.find_poles(reader, readings)
-            error = calibration.mixture_error(reader, poles) if poles else None
+            poles, error = calibration.find_poles(reader, readings)
             scale = replace(scale, poles=poles, cue_errors=self._cue_errors(fits[0], lexicon))
         kind = split.kind if split else holdout.whole_unit(references)
         card = grading.completed(grades, lexicon, readings)

@@ -29,10 +29,10 @@ from cuelag.tree import ROOT
 
 PASSAGE_WORDS = 200
 """A seed speaks for about the two paragraphs around it."""
-MIN_EFFECT = 0.7
-"""A phrase is recruited if it is about twice as common in an ideology's passages, or more."""
+MIN_EFFECT = 0.5
+"""A phrase is recruited if it is about two thirds commoner in an ideology's passages, or more."""
 RECRUIT_CEILING = 1.5
-_RECRUIT_SCALE, _RECRUIT_DISCOUNT = 0.7, 0.4
+_RECRUIT_SCALE, _RECRUIT_DISCOUNT = 0.7, 0.3
 """Recruits come in clusters and were chosen for being extreme, so their effects are shrunk."""
 MIN_AUC = 0.65
 """Of forty lists of unrelated political phrases, one did this well, and most were at 0.5."""

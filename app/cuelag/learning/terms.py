@@ -1,5 +1,6 @@
 """The terms that could become cues, and where they are used (paper 2.3)."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,11 +14,13 @@ from cuelag.learning import vocabulary
 from cuelag.learning.references import Passages, References
 
 _STEM_BITS = 21
-_SPELLINGS_READ = 5
+_NO_WORD = re.compile(r"^.$|[<.\d]")
+"""Initials, placeholders, abbreviations and the likes of "00pm"."""
+_SPELLINGS_READ = 11
 _MOST_OWNERS = 12
 _HOUSE_STYLE_PART, _HOUSE_STYLE_RATIO = 0.4, 5.0
 _LONG_TEXT_WORDS, _EDGE_WORDS = 200, 25
-_EDGE_PART, _FEWEST_AT_EDGES = 0.35, 10
+_EDGE_EXCESS, _FEWEST_AT_EDGES = 0.3, 10
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,7 @@ class Candidates:
             first, first + np.repeat(self.length[terms], _SPELLINGS_READ)
         )
         return [
-            Counter(written[at : at + _SPELLINGS_READ]).most_common(1)[0][0]
+            _usual(written[at : at + _SPELLINGS_READ])
             for at in range(0, len(written), _SPELLINGS_READ)
         ]
 
@@ -88,11 +91,19 @@ class Candidates:
         return replace(self, names=names, length=self.length[kept], term=term, token=token)
 
 
+def _usual(spellings: list[str]) -> str:
+    """The commonest wording, with as few capitals as it is ever written with."""
+    commonest = Counter(map(str.lower, spellings)).most_common(1)[0][0]
+    return max(spelling for spelling in spellings if spelling.lower() == commonest)
+
+
 def indicator(codes: Ints, size: int | None = None) -> sparse.csr_array:
     """Shape (codes, size): a 1 for each code, and an empty row for -1."""
     known = codes >= 0
     parts = np.ones(known.sum(), np.float32), codes[known], np.append(0, np.cumsum(known))
-    return sparse.csr_array(parts, (len(codes), codes.max() + 1 if size is None else size))
+    return sparse.csr_array(
+        parts, (len(codes), codes.max(initial=-1) + 1 if size is None else size)
+    )
 
 
 def paper_candidates(references: References, lengths: tuple[int, ...]) -> Candidates:
@@ -123,7 +134,7 @@ def find_candidates(references: References) -> Candidates:
     capital = vocabulary.capitals(references) if no_names else np.zeros(len(stem), np.bool_)
     is_name = vocabulary.name_stems(references, stem, capital) & no_names & ~_stop_stems(references)
     inner = ~(references.masked | references.copied | is_name[stem])
-    bare = np.array([len(word) < 2 or word[0] == "<" for word in words.words], np.bool_)
+    bare = np.array([_NO_WORD.search(word) is not None for word in words.words], np.bool_)
     inner &= ~(bare & ~words.stop)[tokens.word]
     content = inner & ~words.stop[tokens.word]
     political = vocabulary.political_stems(tokens, stem, references.text.language)
@@ -166,7 +177,10 @@ def _page_furniture(found: Candidates) -> Flags:
 
     at_edges = uses(starts, starts + _EDGE_WORDS) + uses(ends - _EDGE_WORDS, ends)
     everywhere = np.bincount(found.term, minlength=len(found))
-    furniture: Flags = (at_edges > _EDGE_PART * everywhere) & (at_edges >= _FEWEST_AT_EDGES)
+    by_chance = 2 * _EDGE_WORDS * len(starts) / max(bounds[-1], 1)
+    furniture: Flags = (at_edges > (by_chance + _EDGE_EXCESS) * everywhere) & (
+        at_edges >= _FEWEST_AT_EDGES
+    )
     return furniture
 
 

@@ -15,6 +15,8 @@ WORD_CAPITALS = 0.4
 """A word that has a capital this often, such as a title or a heading, is no cue on its own."""
 POLITICAL_RATIO = 4.0
 """A single word must be this many times commoner in the references than in everyday speech."""
+_AMPLE_WORDS, _LEAST_RATIO = 4_000_000, 0.4
+"""A smaller corpus has few phrases and needs its words, so its ratio is lower."""
 
 _SHOUTING = 0.6
 _CHARACTERS_AT_ONCE = 4_000_000
@@ -76,7 +78,8 @@ def political_stems(tokens: Tokens, stem: Ints, language: str) -> Flags:
     rate = np.bincount(vocabulary.stem, expected, len(vocabulary.stems)) / max(
         sum(everyday.values()), 1
     )
-    political: Flags = np.bincount(stem, minlength=len(rate)) >= POLITICAL_RATIO * rate * len(stem)
+    ratio = POLITICAL_RATIO * np.clip(np.sqrt(len(stem) / _AMPLE_WORDS), _LEAST_RATIO, 1)
+    political: Flags = np.bincount(stem, minlength=len(rate)) >= ratio * rate * len(stem)
     return political
 
 

@@ -3,7 +3,6 @@
 import fnmatch
 import re
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -18,7 +17,6 @@ from cuelag.lexicon.terms import AS_WRITTEN, PUNCTUATION, marked_parts
 from cuelag.results import CueSequence
 from cuelag.settings import TextSettings
 from cuelag.text.tokens import Tokens, Vocabulary, tokenise
-from cuelag.text.words import LEADING_SIGNS, TRAILING_SIGNS
 
 
 @dataclass(frozen=True)
@@ -153,9 +151,10 @@ def _readings(symbol_ids: dict[str, int], vocabulary: Vocabulary) -> tuple[Ints,
             written[symbol] = part[1:].removesuffix(PUNCTUATION)
         elif "*" in part:
             wildcards[symbol] = part
-    for patterns, forms in ((wildcards, _words), (written, _written_forms)):
+    for patterns in (wildcards, written):
         if patterns:
-            for symbol, fitting in _fitting(patterns, forms(vocabulary), patterns is written):
+            forms = vocabulary.typed_forms if patterns is written else vocabulary.word_forms
+            for symbol, fitting in _fitting(patterns, forms, patterns is written):
                 spellings += fitting
                 symbols += [symbol] * len(fitting)
     owner = np.array(spellings, np.int64)
@@ -163,33 +162,12 @@ def _readings(symbol_ids: dict[str, int], vocabulary: Vocabulary) -> tuple[Ints,
     return np.array(symbols, np.int64)[np.argsort(owner, kind="stable")], bounds_of(counts)
 
 
-def _words(vocabulary: Vocabulary) -> dict[str, list[int]]:
-    """The spellings of each word that is no placeholder."""
-    forms = defaultdict(list)
-    for index, word in enumerate(vocabulary.spelled.tolist()):
-        if not vocabulary.words[word].startswith("<"):
-            forms[vocabulary.words[word]].append(index)
-    return forms
-
-
-def _written_forms(vocabulary: Vocabulary) -> dict[str, list[int]]:
-    """The spellings that each typed word finds: "metoo" finds "#metoo", but not the reverse."""
-    forms = _words(vocabulary)
-    for index, spelling in enumerate(vocabulary.spellings):
-        if not spelling.isalpha():
-            unsigned = spelling.lstrip(LEADING_SIGNS).rstrip(TRAILING_SIGNS)
-            for form in {spelling, spelling.removesuffix("'s"), unsigned}:
-                forms.setdefault(form, []).append(index)
-    return forms
-
-
 def _fitting(
     patterns: Mapping[int, str], forms: Mapping[str, list[int]], single: bool
 ) -> list[tuple[int, set[int]]]:
-    """The spellings that each pattern fits. `?` is a wildcard only with `single`."""
+    """The spellings that each pattern fits in sorted `forms`. `?` is wild only with `single`."""
     wildcard = re.compile(r"[*?]" if single else r"\*")
-    ordered = sorted(forms) if any(map(wildcard.search, patterns.values())) else []
-    found = []
+    ordered, found = list(forms), []
     for symbol, pattern in patterns.items():
         fits = [pattern]
         if first := wildcard.search(pattern):

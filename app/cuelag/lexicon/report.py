@@ -64,7 +64,7 @@ class ReportCard:
 
 @dataclass(frozen=True)
 class Pole:
-    """The mean right − left of one pole's held-out authors, with its standard error."""
+    """The right − left of one pole's held-out authors, taken together, with its standard error."""
 
     lean: float
     error: float

@@ -6,6 +6,7 @@ the language's rules, so the cost of Python grows with the vocabulary and not wi
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from cuelag.documents import Document
 from cuelag.kernels import inlined, kernel
 from cuelag.progress import Progress, silent
 from cuelag.settings import TextSettings
-from cuelag.text.words import Words
+from cuelag.text.words import LEADING_SIGNS, TRAILING_SIGNS, Words
 
 _BATCH_CHARACTERS = 2_000_000
 _PARAGRAPH = 0x2029
@@ -35,6 +36,25 @@ class Vocabulary:
     stop: Flags
     spellings: list[str]
     spelled: Ints
+
+    @cached_property
+    def word_forms(self) -> dict[str, list[int]]:
+        """The spellings of each word that is no placeholder, in alphabetical order."""
+        forms: dict[str, list[int]] = {word: [] for word in sorted(self.words) if word[:1] != "<"}
+        for index, word in enumerate(self.spelled.tolist()):
+            forms.get(self.words[word], []).append(index)
+        return forms
+
+    @cached_property
+    def typed_forms(self) -> dict[str, list[int]]:
+        """The same for words as typed: "metoo" finds "#metoo", but not the reverse."""
+        forms = dict(self.word_forms)
+        for index, spelling in enumerate(self.spellings):
+            if not spelling.isalpha():
+                unsigned = spelling.lstrip(LEADING_SIGNS).rstrip(TRAILING_SIGNS)
+                for form in {spelling, spelling.removesuffix("'s"), unsigned}:
+                    forms[form] = [*forms.get(form, ()), index]
+        return {form: forms[form] for form in sorted(forms)}
 
 
 @dataclass(frozen=True)

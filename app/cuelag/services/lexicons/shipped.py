@@ -13,25 +13,29 @@ from cuelag.store.database import within
 from cuelag.store.tables import ComparisonRow, LexiconRow
 
 PROVENANCE = """\
-Learned by cuelag from floor speeches and press releases by members of the US Congress, 2001–2018.
+Learned by cuelag from floor speeches and press releases by members of the US Congress, 2001–2026, \
+and from articles in 23 opinion outlets, mostly of 2005–2020.
 
-It is not the paper's lexicon, whose books were never released. Nor is it the one that cuelag's \
-validation reports on: that one was learned from the training authors alone, and this one from \
-the test authors as well.
+Left and right were learned from the authors' labels. Those are model-labelled: for legislators, a \
+rule over DW-NOMINATE scores and public caucus rosters, with cut-offs that a model chose; for \
+outlets, a model's reading of their AllSides rating or their own description. Some topics are \
+model-labelled too, by an unchecked keyword rule.
 
-Its ideology labels are model-labelled: a rule over DW-NOMINATE scores and public caucus rosters, \
-with cut-offs that a model chose, and with a model's own knowledge where there was no roster. \
-Its topics are model-labelled too, by an unchecked keyword rule.
+The center and the nine fine ideologies were grown from seed phrases, which are model-written. \
+Their shares measure a kind of language, and not a membership.
 
-It knows one country, one legislature and one era. Over half of its words come from \
-speeches that mention Iraq or Afghanistan. Religious-left, religious-right, libertarian and \
-far-left each rest on a handful of authors. Populist and far-right authors are later than the \
-rest, so era can pass for ideology. Trust left and right before any finer share.
+It knows one country and one era. It is not the paper's lexicon, whose books were never released. \
+Nor is it the one that cuelag's validation reports on, which has not seen the test authors. Its \
+comparison of SAGE with PMI was made on the Congress texts of 2001–2018.
 
-The texts are US government works, collected in milesmcc/congress-scope, \
-lintool/GrimmerSenatePressReleases (Justin Grimmer), jakemsnyder/political-ideology-detection and \
-dwillis/congress-press (Derek Willis). DW-NOMINATE is from Voteview (Lewis, Poole, Rosenthal and \
-others)."""
+The Congress texts are US government works, collected in milesmcc/congress-scope, \
+lintool/GrimmerSenatePressReleases (Justin Grimmer), jakemsnyder/political-ideology-detection, \
+dwillis/congress-press (Derek Willis), wang-richard/happycongress and \
+b-d055/us-congressional-records. DW-NOMINATE is from Voteview (Lewis, Poole, Rosenthal and \
+others), and recent caucuses from FiveThirtyEight. Sixteen of the outlets are from Baly, Da San \
+Martino, Glass and Nakov (2020). The others are Socialist Worker, Postlibertarian, Walter \
+Williams's columns, the Catholic Worker, A Pastor's Notebook, Hennessy's View and Mandate for \
+Leadership."""
 
 
 def store_if_shipped(site: Site, name: str) -> None:
