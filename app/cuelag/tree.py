@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import yaml
@@ -14,6 +15,12 @@ from cuelag.errors import InputError, LimitError
 
 ROOT = "background"
 MAX_IDEOLOGIES = 64
+
+_QUOTED = r""""(?:[^"\\]|\\.)*"|'(?:[^']|'')*'"""
+_QUOTED_OR_COMMENT = re.compile(rf"(?<!\w)(?:{_QUOTED})|(?<!\S)#.*")
+_BARE_NAME = re.compile(
+    rf"( *(?:- +)?(?:{_QUOTED}|\w(?:[^][{{}}:,#\s]| +(?=[^#\s]))*))\s*(?:(?<=\s)#.*)?"
+)
 
 PRESETS = {
     "us-2013": """
@@ -37,6 +44,43 @@ def _colour(value: object) -> str:
             f'A colour in the tree must look like "#2a69ac", in quotes, not {value!r}.'
         )
     return value.lower()
+
+
+def _with_colons(text: str) -> str:
+    """YAML would join the names on lines that have no colon into one name."""
+    lines, depth = [], 0
+    for line in text.splitlines():
+        indent = len(line) - len(line.lstrip())
+        line = line[:indent].expandtabs(4).replace("\u00a0", " ") + line[indent:]
+        bare = not depth and _BARE_NAME.fullmatch(line)
+        lines.append(f"{bare[1]}:" if bare else line)
+        signs = _QUOTED_OR_COMMENT.sub("", line)
+        depth += sum(map(signs.count, "[{")) - sum(map(signs.count, "]}"))
+    return "\n".join(lines)
+
+
+class _Loader(yaml.BaseLoader):
+    """Refuses what YAML would let pass as another tree."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        keys = [str(key.value) for key, _ in node.value]
+        for at, (key, _) in enumerate(node.value):
+            if keys[at] in keys[:at]:
+                raise InputError(
+                    f"{keys[at]!r} is in the tree twice, the second time on line "
+                    f"{key.start_mark.line + 1}. Put all that belongs under it in one place."
+                )
+        return super().construct_mapping(node, deep)
+
+    def construct_scalar(self, node: Any) -> Any:
+        value, start = super().construct_scalar(node), node.start_mark
+        is_key = (start.buffer or "")[node.end_mark.pointer :].lstrip().startswith(":")
+        if not (is_key or node.style) and ("," in value or node.end_mark.line > start.line):
+            raise InputError(
+                f"Line {start.line + 1} of the tree reads as one name, {value!r}. Give each name "
+                "a line of its own, or write a list as [one, two]."
+            )
+        return value
 
 
 @dataclass(frozen=True)
@@ -98,9 +142,12 @@ class Tree:
 
     @classmethod
     def from_yaml(cls, text: str) -> "Tree":
-        """A tree from nested YAML. Every name is text, so an ideology may be called `no`."""
+        """A tree from nested YAML. Every name is text, so an ideology may be called `no`.
+
+        A name that has a line to itself needs no colon, so an indented outline is a tree too.
+        """
         try:
-            return cls.from_nested(yaml.load(text, yaml.BaseLoader))
+            return cls.from_nested(yaml.load(_with_colons(text), _Loader))
         except (yaml.YAMLError, RecursionError) as error:
             raise InputError(f"The tree is not valid YAML: {error}") from error
 

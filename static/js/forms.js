@@ -1,4 +1,4 @@
-// Confirmations, double clicks, and parts of a form that depend on a choice.
+// Confirmations, double clicks, forms that are not lost, and parts of a form that depend on a choice.
 
 document.addEventListener("submit", (event) => {
   const question = event.target.dataset.confirm;
@@ -13,6 +13,37 @@ addEventListener("submit", (event) => {
   if (event.defaultPrevented || event.target.getAttribute("method") !== "post") return;
   if (sent?.form === event.target && event.timeStamp - sent.at < RESEND_MILLISECONDS) event.preventDefault();
   else sent = { form: event.target, at: event.timeStamp };
+});
+
+// What was typed is kept with the page's entry in the history, so a reload or the Back button finds it again.
+for (const form of document.querySelectorAll("form[data-remembered]")) {
+  const tick = (control) => control.type === "checkbox";
+  const key = (control) => (tick(control) ? `${control.name}=${control.value}` : control.name);
+  const typed = new Map(history.state?.typed);
+  const restore = () => {
+    for (const control of form.elements) {
+      if (typed.has(key(control))) control[tick(control) ? "checked" : "value"] = typed.get(key(control));
+    }
+  };
+  form.addEventListener("input", ({ target }) => {
+    if (target.type === "file") return;
+    typed.set(key(target), tick(target) ? target.checked : target.value);
+    history.replaceState({ typed: [...typed] }, "");
+  });
+  addEventListener("pageshow", restore);
+  restore();
+}
+
+// A link that `data-carries` takes the fields that it names, or else all of its form's, along in its query.
+document.addEventListener("click", ({ target }) => {
+  const link = target.closest("a[data-carries]");
+  if (!link) return;
+  const query = new URLSearchParams(link.search);
+  for (const [name, value] of new FormData(link.closest("form"))) {
+    const wanted = !link.dataset.carries || link.dataset.carries.split(" ").includes(name);
+    if (wanted && typeof value === "string" && value) query.set(name, value);
+  }
+  link.search = query;
 });
 
 for (const part of document.querySelectorAll("[data-shown-when]")) {

@@ -114,8 +114,8 @@ def test_ticked_cues_become_a_new_version(page):
 def test_a_tree_is_drawn_as_it_is_typed_and_goes_on_to_learning(page):
     page.goto("/tree")
     source = page.get_by_label("The tree, as YAML")
-    source.fill("alone:")
-    expect(page.get_by_role("alert")).to_contain_text("at least two")
+    source.fill("same\nsame")
+    expect(page.get_by_role("alert")).to_contain_text("twice")
     source.fill("government: [green]\nopposition:")
     expect(page.locator("#tree .annotation")).to_have_text(
         ["background", "government", "green", "opposition"]

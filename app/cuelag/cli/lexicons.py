@@ -45,7 +45,7 @@ def declare(commands: Commands) -> None:
     command(actions, "report", report, "lexicon")
     parser = command(actions, "cues", list_cues, "lexicon")
     parser.add_argument("--search", default="", help="Only cues that hold or match these words.")
-    parser.add_argument("--ideology", default="", help="Only this ideology's cues.")
+    parser.add_argument("--ideology", default="", help="Only the cues that favour this one.")
     parser = command(actions, "edit", edit, "lexicon", "new_name")
     for flag, what in (("remove", "CUE"), ("add", "CUE=IDEOLOGY"), ("relabel", "CUE=IDEOLOGY")):
         parser.add_argument(
@@ -81,10 +81,17 @@ def report(given: Given) -> None:
 
 
 def _show_lexicon(given: Given, lexicon: "LexiconDetail") -> None:
+    from cuelag.services.lexicons import cards
+
     header = ["ideology", "documents", "words", "cues", "held out", "auc", "folded into"]
+    header += ["passages", "own share", "verdict"]
     rows: list[list[object]] = [
-        [g.ideology, g.documents, g.words, g.cues, g.units, g.auc, lexicon.folded.get(g.ideology)]
-        for g in (lexicon.report.grades if lexicon.report else ())
+        [
+            *(g.ideology, g.documents, g.words, lexicon.cue_counts[g.ideology], g.units, g.auc),
+            *(lexicon.folded.get(g.ideology), g.passages, g.recovered),
+            cards.verdict(g, lexicon.folded).lower(),
+        ]
+        for g in cards.grades(lexicon)
     ]
     if not rows:
         header = ["ideology", "folded into"]
@@ -92,6 +99,7 @@ def _show_lexicon(given: Given, lexicon: "LexiconDetail") -> None:
     show(given.json, lexicon, header, rows)
     warn(
         f"{lexicon.cue_count:,} cues. {lexicon.provenance}",
+        *(() if given.json else cards.explanation(lexicon)),
         *(lexicon.report.notes if lexicon.report else ()),
     )
 
@@ -126,8 +134,8 @@ def list_cues(given: Given) -> None:
     from cuelag.services.lexicons import lexicons
 
     items = lexicons.list_cues(open_site(), given.lexicon, given.search, given.ideology).items
-    rows = ([cue.phrase, cue.term, cue.ideology, cue.weight] for cue in items)
-    show(given.json, {"items": items}, ["phrase", "term", "ideology", "weight"], rows)
+    rows = ([cue.phrase, cue.term, cue.ideology, cue.weight, "seed" * cue.seed] for cue in items)
+    show(given.json, {"items": items}, ["phrase", "term", "ideology", "weight", ""], rows)
 
 
 def edit(given: Given) -> None:

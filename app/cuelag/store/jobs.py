@@ -26,6 +26,8 @@ from cuelag.store.tables import (
 
 ACTIVE = ("queued", "running")
 MAX_ATTEMPTS = 5
+TRY = "grow"
+"""The kind of job that tries seeds. A lexicon may take many."""
 RETRIES = "retries"
 """The parameter of a retry that holds the id of the first job that failed."""
 Condition = ColumnElement[bool]
@@ -56,8 +58,13 @@ def now(session: Session) -> float:
 
 
 def newest(session: Session, window: Window) -> Listing[JobRow]:
-    """The jobs, newest first."""
-    return listing(session, select(JobRow).order_by(JobRow.id.desc()), window, lambda row: row[0])
+    """The jobs, newest first. Of the tries at one lexicon that have ended, only the last shows."""
+    later = aliased(JobRow)
+    repeated = exists().where(
+        later.kind == TRY, later.target == JobRow.target, later.id > JobRow.id
+    )
+    query = select(JobRow).where((JobRow.kind != TRY) | JobRow.state.in_(ACTIVE) | ~repeated)
+    return listing(session, query.order_by(JobRow.id.desc()), window, lambda row: row[0])
 
 
 def active(session: Session) -> Sequence[JobRow]:

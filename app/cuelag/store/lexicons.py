@@ -1,11 +1,25 @@
 """Lexicons, to and from their rows."""
 
+import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
+from itertools import compress
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import String, exists, func, insert, or_, select
+from sqlalchemy import (
+    ColumnElement,
+    Double,
+    SQLColumnExpression,
+    String,
+    cast,
+    exists,
+    func,
+    insert,
+    or_,
+    select,
+)
 from sqlalchemy.orm import Session
 
 from cuelag.lexicon.leanings import Leanings
@@ -16,9 +30,16 @@ from cuelag.lexicon.seeds import Seeds
 from cuelag.settings import LearnSettings, TextSettings
 from cuelag.store.database import Writing, batches
 from cuelag.store.documents import can_exist
-from cuelag.store.matching import ByCodePoint, holds
+from cuelag.store.matching import ByCodePoint, Member, holds
 from cuelag.store.paging import Listing, Window, listing
-from cuelag.store.tables import ComparisonRow, CueRow, LexiconRow, ReferenceRow
+from cuelag.store.tables import (
+    ComparisonRow,
+    CorpusRow,
+    CueRow,
+    DocumentRow,
+    LexiconRow,
+    ReferenceRow,
+)
 from cuelag.tree import Tree
 
 
@@ -33,6 +54,11 @@ class LexiconOutline:
     report: ReportCard | None
     calibration: Calibration | None = None
     seeds: Seeds | None = None
+
+    @property
+    def additive(self) -> bool:
+        """Whether its ideologies add their cues to the background's, as no labels compared them."""
+        return self.calibration.additive if self.calibration else not self.learned_with
 
 
 # A row's `header` is the lexicon as JSON, with only its first cue.
@@ -134,11 +160,42 @@ def list_cues(
                 CueRow.term.in_(search.terms),
             )
         )
-    if ideology:
-        query = query.filter_by(ideology=ideology)
     first = ByCodePoint(CueRow.phrase) if order == "phrase" else getattr(CueRow, order).desc()
+    if ideology:
+        listed, salience = _listed_under(outline(row), ideology)
+        query = query.where(listed)
+        first = salience.desc() if order == "salience" else first
     query = query.order_by(first, CueRow.position.desc())
     return listing(session, query, window, lambda found: found[0])
+
+
+def _listed_under(
+    lexicon: LexiconOutline, ideology: str
+) -> tuple[ColumnElement[bool], SQLColumnExpression[Any]]:
+    """Which cues are an ideology's, and what ranks them there.
+
+    A branch has those of the ideologies below it that favour it too. With no labels, a branch is
+    only the sum of those below it, so it has all of theirs that do not count against it.
+    """
+    tree, own = lexicon.tree, CueRow.ideology == ideology
+    if not tree.children(node := tree.index(ideology)) or not node:
+        return own, CueRow.salience
+    below = CueRow.ideology.in_(list(compress(tree.names, tree.subtrees[node])))
+    weights = (cast(Member(CueRow.weights, tree.names[up]), Double) for up in tree.path(node))
+    total = reduce(operator.add, (func.coalesce(weight, 0.0) for weight in weights))
+    if lexicon.additive:
+        return own | (below & (total >= 0)), CueRow.salience
+    # This orders as the stored salience does, and SQLite may lack a square root.
+    return own | (below & (total > 0)), total * func.abs(total) * CueRow.frequency
+
+
+def cue_counts(session: Session, row: LexiconRow) -> dict[str, int]:
+    """How many cues `list_cues` gives for each ideology."""
+    lexicon = outline(row)
+    names = lexicon.tree.names[1:]
+    counts = (func.count().filter(_listed_under(lexicon, name)[0]) for name in names)
+    found = session.execute(select(*counts).where(CueRow.lexicon_id == row.id)).one()
+    return dict(zip(names, found, strict=True))
 
 
 def parent_name(session: Session, row: LexiconRow) -> str | None:
@@ -154,6 +211,12 @@ def comparison(session: Session, row: LexiconRow) -> list[Any] | None:
 def reference_ids(session: Session, row: LexiconRow) -> Sequence[int]:
     """The ids of the stored revisions that a lexicon was learned from."""
     return session.scalars(select(ReferenceRow.document_id).filter_by(lexicon_id=row.id)).all()
+
+
+def reference_corpus(session: Session, row: LexiconRow) -> CorpusRow | None:
+    """The corpus that a lexicon was learned from, if it is still stored."""
+    used = select(CorpusRow).join(DocumentRow).join(ReferenceRow).filter_by(lexicon_id=row.id)
+    return session.scalar(used.limit(1))
 
 
 def has_references(session: Session, row: LexiconRow) -> bool:

@@ -10,6 +10,7 @@ from cuelag.progress import Progress, silent
 from cuelag.services.corpora.imports import import_job
 from cuelag.services.jobs.jobs import Job, get_job, sweep, tidy
 from cuelag.services.jobs.lease import Lease, LeaseLostError
+from cuelag.services.lexicons.growing import grow_job
 from cuelag.services.lexicons.learning import compare_job, learn_job
 from cuelag.services.runs.sampling import infer_job
 from cuelag.services.site import Site
@@ -19,6 +20,7 @@ from cuelag.store.database import OUTAGES, cause_of, is_full
 HANDLERS: dict[str, Callable[[Lease], None]] = {
     "import": import_job,
     "learn": learn_job,
+    "grow": grow_job,
     "compare": compare_job,
     "infer": infer_job,
 }

@@ -14,7 +14,7 @@ from cuelag.store import Session, jobs, uploads
 from cuelag.store.database import take_turns
 from cuelag.store.tables import JobRow
 
-Kind = Literal["import", "learn", "compare", "infer"]
+Kind = Literal["import", "learn", "grow", "compare", "infer"]
 State = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 
 log = logging.getLogger(__name__)

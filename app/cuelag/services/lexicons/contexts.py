@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from cuelag.errors import NotFoundError
 from cuelag.exports.excerpts import Excerpt, excerpt
 from cuelag.lexicon.searching import first_uses
-from cuelag.services.lexicons.lexicons import CueEntry, load_lexicon
+from cuelag.services.lexicons.lexicons import CueEntry, entries, load_lexicon
 from cuelag.services.site import Site
 from cuelag.store import documents, lexicons, named
 from cuelag.store.tables import CorpusRow, LexiconRow
@@ -58,5 +58,4 @@ def cue_in_context(site: Site, name: str, term: str, corpus: str = "") -> CueInC
             )
             for stored, document, span in found
         ]
-    entry = CueEntry.model_validate(cue, from_attributes=True)
-    return CueInContext(cue=entry, from_references=from_references, items=items)
+    return CueInContext(cue=entries(row)(cue), from_references=from_references, items=items)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from copy import copy
 from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +13,7 @@ from cuelag.errors import InputError, NotFoundError
 from cuelag.lexicon.formats import SeedFile
 from cuelag.lexicon.model import Lexicon
 from cuelag.lexicon.seeds import Seeds
-from cuelag.progress import portion
+from cuelag.progress import Progress, portion
 from cuelag.readers import Source
 from cuelag.services.corpora.corpora import check_columns
 from cuelag.services.jobs.jobs import Job, Kind, submit
@@ -29,6 +30,12 @@ from cuelag.tree import Tree
 
 if TYPE_CHECKING:
     from cuelag.learning.learn import Learner
+
+
+_ALL_FOLDED = (
+    "No ideology's seeds pass their test, so all would be folded and no cue would be left. Add "
+    "seeds or texts, or turn folding off."
+)
 
 
 @dataclass(frozen=True)
@@ -73,7 +80,7 @@ def start_learning(
         corpus = named.get(session, CorpusRow, request.corpus)
         columns = (request.author_column, request.topic_column, request.source_column)
         # Seeds need no labels, but a column that was asked for by name must be there.
-        optional = found and request.label_column in ("", LearnSettings.label_column)
+        optional = found and request.label_column in ("", "none", LearnSettings.label_column)
         check_columns(corpus, None if optional else request.label_column or "?", *columns)
         parameters: dict[str, Any] = to_jsonable_python(replace(plan, corpus_id=corpus.id))
         return parameters
@@ -83,10 +90,11 @@ def start_learning(
 
 @dataclass(frozen=True)
 class Learned:
-    """A lexicon, with the learner that made it, and the ids of the revisions that it read."""
+    """A lexicon, with the learner and the tree that made it, and the ids of the revisions read."""
 
     lexicon: Lexicon
     learner: "Learner"
+    tree: Tree | None
     ids: list[int]
     corpus: str
 
@@ -116,8 +124,25 @@ def learned(lease: Lease, until: float) -> Iterator[Learned]:
             column = normalise_column(plan.settings.label_column)
             labels = (document.metadata.get(column, "") for document in learner.documents)
             tree = Tree.flat([*plan.seeds.phrases, *labels])
-        lexicon = learner.learn(tree, plan.seeds, portion(lease.progress, 0, until))
-        yield Learned(lexicon, learner, ids, corpus.name)
+        lexicon = _learn(learner, tree, plan.seeds, portion(lease.progress, 0, until), lease.kind)
+        yield Learned(lexicon, learner, tree, ids, corpus.name)
+
+
+def _learn(
+    learner: "Learner", tree: Tree | None, seeds: Seeds | None, progress: Progress, kind: str
+) -> Lexicon:
+    """With no labels, folding may leave no cue. A try must then still show what its seeds found."""
+    try:
+        return learner.learn(tree, seeds, progress)
+    except InputError:
+        if not (seeds and learner.settings.fold) or learner.labels(tree, seeds).taught:
+            raise
+    unfolding = copy(learner)
+    unfolding.settings = replace(learner.settings, fold=False)
+    lexicon = unfolding.learn(tree, seeds, progress)
+    if kind == "learn" or not lexicon.report:
+        raise InputError(_ALL_FOLDED)
+    return replace(lexicon, report=replace(lexicon.report, notes=(_ALL_FOLDED,)))
 
 
 def learn_job(lease: Lease) -> None:
@@ -159,8 +184,7 @@ def start_comparison(site: Site, name: str) -> Job:
         row = named.get(session, LexiconRow, name)
         if not lexicons.has_references(session, row):
             raise InputError(f"The documents that {name!r} was learned from are not stored here.")
-        scale = lexicons.outline(row).calibration
-        if scale and scale.additive:
+        if lexicons.outline(row).additive:
             raise InputError(f"{name!r} was grown from seeds alone, so it has no labels to guess.")
         return {"lexicon_id": row.id}
 

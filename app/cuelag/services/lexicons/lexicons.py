@@ -1,8 +1,9 @@
 """Stored lexicons: looking at them, and taking them in and out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from functools import lru_cache
+from itertools import chain
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -13,6 +14,7 @@ from cuelag.lexicon.model import Lexicon
 from cuelag.lexicon.report import Point, ReportCard
 from cuelag.lexicon.searching import cue_search
 from cuelag.lexicon.seeds import Seeds
+from cuelag.lexicon.terms import typed_terms
 from cuelag.readers import Source
 from cuelag.services.lexicons.shipped import SHIPPED, store_if_shipped
 from cuelag.services.names import check_free
@@ -23,7 +25,7 @@ from cuelag.services.uses import Uses, check_unused, uses_of
 from cuelag.settings import LearnSettings, TextSettings
 from cuelag.store import lexicons, named
 from cuelag.store.database import within
-from cuelag.store.tables import LexiconRow
+from cuelag.store.tables import CueRow, LexiconRow
 from cuelag.tree import Tree
 
 CueOrder = Literal["salience", "weight", "frequency", "phrase"]
@@ -40,7 +42,11 @@ class LexiconSummary(BaseModel):
 
 
 class LexiconDetail(LexiconSummary):
-    """A lexicon with its report card. `comparison` is the paper's Figure 2, once it is computed."""
+    """A lexicon with its report card. `comparison` is the paper's Figure 2, once it is computed.
+
+    `cue_counts` are the lengths of each ideology's list of cues. `within_source` is true if the
+    card compares only texts of one source, as those of version 0.1 did not.
+    """
 
     parent: str | None
     tree: Tree
@@ -49,12 +55,16 @@ class LexiconDetail(LexiconSummary):
     report: ReportCard | None
     comparison: list[Point] | None
     seeds: Seeds | None
+    cue_counts: dict[str, int]
+    from_labels: bool
+    within_source: bool
 
 
 class CueEntry(BaseModel):
     """A cue. `weights` are its effects, each of which counts from the parent's.
 
     `ideology` is where it is likeliest, and `weight` is the sum of the effects down to there.
+    A `seed` is one that the lexicon was grown from.
     """
 
     term: str
@@ -63,6 +73,7 @@ class CueEntry(BaseModel):
     weight: float
     frequency: float
     weights: dict[str, float]
+    seed: bool = False
 
 
 class Similarity(BaseModel):
@@ -112,7 +123,7 @@ def lexicon_names(site: Site, window: Window = EVERYTHING) -> list[str]:
 
 def get_lexicon(site: Site, name: str) -> LexiconDetail:
     """A lexicon, without its cues."""
-    store_if_shipped(site, name)
+    counts = _cue_counts(site, _id_of(site, name))
     with site.database.reading() as session:
         row = named.get(session, LexiconRow, name)
         outline = lexicons.outline(row)
@@ -124,6 +135,9 @@ def get_lexicon(site: Site, name: str) -> LexiconDetail:
             learned_with=outline.learned_with,
             report=outline.report,
             seeds=outline.seeds,
+            cue_counts=counts,
+            from_labels=not outline.additive,
+            within_source=bool(outline.calibration and outline.calibration.earlier is None),
             comparison=lexicons.comparison(session, row),
         )
 
@@ -137,10 +151,35 @@ def whole_lexicon(site: Site, lexicon_id: int) -> Lexicon:
 
 def load_lexicon(site: Site, name: str) -> Lexicon:
     """The whole lexicon of that name."""
+    return whole_lexicon(site, _id_of(site, name))
+
+
+def _id_of(site: Site, name: str) -> int:
     store_if_shipped(site, name)
     with site.database.reading() as session:
-        lexicon_id = named.get(session, LexiconRow, name).id
-    return whole_lexicon(site, lexicon_id)
+        return named.get(session, LexiconRow, name).id
+
+
+@lru_cache(maxsize=64)
+def _cue_counts(site: Site, lexicon_id: int) -> dict[str, int]:
+    with site.database.reading() as session:
+        return lexicons.cue_counts(session, session.get_one(LexiconRow, lexicon_id))
+
+
+def entries(row: LexiconRow) -> Callable[[CueRow], CueEntry]:
+    """A function that shows the stored cues of this lexicon, with its seeds marked."""
+    outline = lexicons.outline(row)
+    written = chain.from_iterable(outline.seeds.phrases.values() if outline.seeds else ())
+    seeds = set(typed_terms(written, outline.text)) if outline.seeds else set()
+    return lambda cue: CueEntry.model_validate(cue, from_attributes=True).model_copy(
+        update={"seed": cue.term in seeds}
+    )
+
+
+def phrases_of(site: Site, name: str, terms: Sequence[str]) -> dict[str, str]:
+    """The phrase of each of these terms that is a cue."""
+    phrases = {cue.term: cue.phrase for cue in load_lexicon(site, name).cues} if terms else {}
+    return {term: phrases[term] for term in terms if term in phrases}
 
 
 def list_cues(
@@ -151,7 +190,10 @@ def list_cues(
     order: CueOrder = "salience",
     window: Window = EVERYTHING,
 ) -> Listing[CueEntry]:
-    """A lexicon's cues. Salience puts first those that are both strong and common."""
+    """A lexicon's cues. Salience puts first those that are both strong and common.
+
+    A branch's list takes in the cues of the ideologies below it that favour the branch too.
+    """
     store_if_shipped(site, name)
     words = search.replace("\0", "").strip()
     wanted = cue_search(words, load_lexicon(site, name)) if words else None
@@ -161,7 +203,7 @@ def list_cues(
             tree = lexicons.outline(row).tree
             ideology = tree.names[tree.index(ideology)]
         found = lexicons.list_cues(session, row, wanted, ideology, order, window)
-    return found.map(lambda cue: CueEntry.model_validate(cue, from_attributes=True))
+    return found.map(entries(row))
 
 
 def similarity(site: Site, name: str) -> Similarity:

@@ -69,6 +69,8 @@ _LISTED = {
         "GET /corpora/{}/columns",
         "GET /corpora/{}/epochs",
         "GET /learn",
+        "GET /grow",
+        "GET /grow/{}",
         "GET /import-lexicon",
         "GET /import-archive",
         "GET /lexicons/{}/edit",

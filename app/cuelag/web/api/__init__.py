@@ -15,6 +15,7 @@ from cuelag.web.api import (
     questions,
     runs,
     trees,
+    tries,
 )
 from cuelag.web.problems import Problem
 
@@ -32,6 +33,7 @@ for part in (
     runs,
     groups,
     trees,
+    tries,
     questions,
     jobs,
     accounts,

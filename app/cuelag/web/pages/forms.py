@@ -19,12 +19,15 @@ Typed = ImmutableMultiDict[str, Any]
 """What a person typed: a form, or the query that fills one in beforehand."""
 
 PAGE_SIZE = 50
+_MAX_FIELDS = 20_000  # Each decision on a lexicon's recruits is a field.
 
 
 async def _form(request: Request) -> FormData:
     config = request.app.state.site.config
     return await request.form(
-        max_files=config.max_import_files + 2, max_part_size=config.max_document_bytes
+        max_files=config.max_import_files + 2,
+        max_fields=_MAX_FIELDS,
+        max_part_size=config.max_document_bytes,
     )
 
 
@@ -60,6 +63,19 @@ def read_settings(kind: type[S], form: Typed, **given: Any) -> S:
                 typed if option.kind == "list" and len(typed) > 1 else option.parse(typed[-1])
             )
     return parse(kind, values | given)
+
+
+def typed_settings(settings: Settings) -> dict[str, str]:
+    """The inverse of `read_settings`: the fields of the settings that are not at their default."""
+    fields = {}
+    for option in options_of(type(settings)):
+        if (value := getattr(settings, option.name)) == option.default:
+            continue
+        if option.kind == "list":
+            fields[option.name] = ", ".join(value) or "none"
+        else:
+            fields[option.name] = str(value).lower() if option.kind == "flag" else str(value)
+    return fields
 
 
 def attempt(action: Callable[[], Response], again: Callable[[int, str], Response]) -> Response:

@@ -10,7 +10,7 @@ from cuelag.services.jobs import jobs
 from cuelag.web.common import TheSite
 from cuelag.web.pages.forms import Paged
 from cuelag.web.pages.imports import form_address
-from cuelag.web.rendering import go_to, render
+from cuelag.web.rendering import go_to, render, url
 
 router = APIRouter(prefix="/jobs")
 
@@ -32,7 +32,8 @@ def show(
     refused = sum(job.outcome.get(kind, 0) for kind in REFUSED)
     report = imports.import_report(site, job_id, status, window)
     values: dict[str, Any] = {"refused": refused, "refusals": sorted(REFUSED), "chosen": status}
-    values["form_address"] = form_address(site, job_id)
+    learning = job.kind in ("learn", "grow") and job.state != "succeeded"
+    values["form_address"] = url("grow", job_id) if learning else form_address(site, job_id)
     return render(request, "jobs/job.html", job=job, report=report, window=window, **values)
 
 

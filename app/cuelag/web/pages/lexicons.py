@@ -1,13 +1,16 @@
 """Lexicons: learning one, importing one, and reading one."""
 
-from fastapi import APIRouter, Request, Response
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request, Response
 from starlette.datastructures import UploadFile
 
 from cuelag.errors import InputError
 from cuelag.readers import Source
 from cuelag.services.corpora import corpora
 from cuelag.services.fields import options_of
-from cuelag.services.lexicons import learning, lexicons
+from cuelag.services.jobs.jobs import get_job
+from cuelag.services.lexicons import cards, growing, learning, lexicons
 from cuelag.services.lexicons.lexicons import CueOrder
 from cuelag.services.lexicons.shipped import SHIPPED
 from cuelag.services.paging import Window
@@ -15,10 +18,19 @@ from cuelag.services.requests import LearnRequest
 from cuelag.services.runs import runs
 from cuelag.services.site import Site
 from cuelag.text.languages import LANGUAGES
+from cuelag.tree import PRESETS, Tree
 from cuelag.web.charts.lexicons import heatmap, selector_curves
 from cuelag.web.charts.trees import tree_chart
 from cuelag.web.common import TheSite, small_source
-from cuelag.web.pages.forms import Paged, Submitted, Typed, attempt, read_settings, typed_text
+from cuelag.web.pages.forms import (
+    Paged,
+    Submitted,
+    Typed,
+    attempt,
+    read_settings,
+    typed_settings,
+    typed_text,
+)
 from cuelag.web.rendering import go_to, render
 
 router = APIRouter()
@@ -50,8 +62,17 @@ def _learn_form(
 
 
 @router.get("/learn")
-def learn_form(request: Request, site: TheSite) -> Response:
-    return _learn_form(request, site, request.query_params)
+def learn_form(request: Request, site: TheSite, job: int = 0) -> Response:
+    """The form as the query fills it in, or as it was when it started a `job`."""
+    if not job:
+        return _learn_form(request, site, request.query_params)
+    asked = growing.asked_of(site, job)
+    presets = {Tree.preset(name).to_yaml(): name for name in PRESETS}
+    choice = presets.get(asked.plan.tree, "own") if asked.plan.tree else "flat"
+    fields = {"name": asked.name, "corpus": asked.corpus, "tree": choice}
+    fields["tree_yaml"] = asked.plan.tree or ""
+    form = Typed(fields | typed_settings(asked.plan.settings))
+    return _learn_form(request, site, form, error=get_job(site, job).error or "")
 
 
 @router.post("/learn")
@@ -91,7 +112,8 @@ def import_lexicon(request: Request, site: TheSite, form: Submitted) -> Response
 @router.get("/lexicons")
 def list_lexicons(request: Request, site: TheSite, window: Paged) -> Response:
     found = lexicons.list_lexicons(site, window)
-    return render(request, "lexicons/list.html", lexicons=found, window=window, shipped=SHIPPED)
+    values: dict[str, Any] = {"shipped": SHIPPED, "unsaved": growing.being_grown(site)}
+    return render(request, "lexicons/list.html", lexicons=found, window=window, **values)
 
 
 @router.get("/lexicons/{name}")
@@ -103,12 +125,20 @@ def show(
     search: str = "",
     ideology: str = "",
     order: CueOrder = "salience",
+    cue: Annotated[tuple[str, ...], Query()] = (),
 ) -> Response:
+    """`cue` has the terms that were ticked before this search."""
+    lexicon = lexicons.get_lexicon(site, name)
     return render(
         request,
         "lexicons/lexicon.html",
         uses=lexicons.uses_of_lexicon(site, name),
-        lexicon=lexicons.get_lexicon(site, name),
+        lexicon=lexicon,
+        grades=cards.grades(lexicon),
+        explanation=cards.explanation(lexicon),
+        verdict=cards.verdict,
+        shortfall=cards.shortfall,
+        ticked=lexicons.phrases_of(site, name, cue),
         cues=lexicons.list_cues(site, name, search, ideology, order, window),
         form=request.query_params,
         window=window,

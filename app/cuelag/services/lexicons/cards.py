@@ -1,0 +1,76 @@
+"""A report card in words, for the page and the command alike."""
+
+from collections.abc import Mapping
+
+from cuelag.lexicon.report import Grade
+from cuelag.services.lexicons.lexicons import LexiconDetail
+
+
+def grades(lexicon: LexiconDetail) -> list[Grade]:
+    """The grades of the ideologies that are still in the tree. An edit may have cut some off."""
+    found = lexicon.report.grades if lexicon.report else ()
+    return [grade for grade in found if grade.ideology in lexicon.tree.names]
+
+
+def verdict(grade: Grade, folded: Mapping[str, str]) -> str:
+    """What an ideology's test came to."""
+    if grade.ideology in folded:
+        return f"Folded into {folded[grade.ideology]}"
+    if grade.supported:
+        return "Supported"
+    return "Not checked" if grade.auc is None else "Weak"
+
+
+def shortfall(grade: Grade) -> str:
+    """Why an ideology with a good enough AUC failed all the same, or "" if that is not so."""
+    from cuelag.learning import holdout, seeding  # They bring Numba with them.
+
+    needed = holdout.MIN_AUC if grade.passages is None else seeding.MIN_AUC
+    if grade.supported or grade.auc is None or grade.auc < needed:
+        return ""
+    return "too little text to rule out chance"
+
+
+def explanation(lexicon: LexiconDetail) -> list[str]:
+    """How the ideologies were tested, in a paragraph for each kind of test that was made."""
+    if not (report := lexicon.report):
+        return []
+    held_out, error = report.held_out, report.mixture_error
+    scale = "0.5 is a coin toss, and 1 is perfect."
+    mixtures = (
+        ""
+        if error is None
+        else " On known mixtures of held-out passages, a share was off by "
+        f"{100 * error:.0f} points on average."
+    )
+    if not lexicon.within_source:
+        return [
+            f"Each ideology was tested on held-out {held_out}. The AUC is the chance that one of "
+            f"its own looks more like it than a sibling's does: {scale} This card was made by "
+            f"cuelag 0.1, which compared across sources, so a genre could pass for an ideology."
+            + mixtures
+        ]
+    from cuelag.learning import holdout, seeding
+
+    shown, paragraphs = grades(lexicon), []
+    if any(grade.passages is None and grade.documents for grade in shown):
+        paragraphs.append(
+            f"Ideologies that were learned from labels were tested on held-out {held_out}. The AUC "
+            "is the chance that one of an ideology's own looks more like it than a rival from the "
+            f"same source does: {scale} It takes {holdout.MIN_AUC} to pass, with enough "
+            f"{held_out} to rule out chance.{mixtures}"
+        )
+    if any(grade.recovered is not None for grade in shown):
+        paragraphs.append(
+            f"“Own share” is the share that an ideology's held-out {held_out} get in it. About "
+            "half is good, since the background takes the time that signals nothing."
+        )
+    if any(grade.passages is not None for grade in shown):
+        paragraphs.append(
+            "Ideologies that were grown from seeds were tested by hiding some seeds and some "
+            "authors. The AUC is the chance that a hidden seed's passage looks more like the "
+            f"ideology than another passage of its side and source does. It takes "
+            f"{seeding.MIN_AUC} to pass, with {seeding.MIN_PASSAGES} passages and enough authors "
+            "to rule out chance. A seeded share measures a kind of language, not a membership."
+        )
+    return paragraphs
