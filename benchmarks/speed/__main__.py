@@ -3,7 +3,7 @@
 import argparse
 import os
 from dataclasses import replace
-from functools import cache
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -11,15 +11,12 @@ import numpy as np
 from benchmarks import corpora
 from benchmarks.report import best_time, table
 from benchmarks.speed import imports, peers, workers
-from cuelag import LearnSettings, RunSettings, TextSettings, find_cues, infer, learn
-from cuelag.clip.kernels.lanes import empty_lanes
-from cuelag.clip.kernels.recursions import sample_path
-from cuelag.clip.kernels.sweeps import density_at
-from cuelag.clip.paper.chain import Round, make_target
-from cuelag.clip.sampler import perform
-from cuelag.learning.effects import sage_design
-from cuelag.learning.references import find_candidates, prepare
+from cuelag import Learner, LearnSettings, RunSettings, find_cues, infer, load_lexicon, load_seeds
+from cuelag.learning.labels import read_labels
+from cuelag.learning.paper_methods import document_counts, sage_design
+from cuelag.learning.references import prepare
 from cuelag.learning.sage.solver import fit_sage
+from cuelag.learning.terms import paper_candidates
 from cuelag.progress import silent
 
 BY_EPOCH = RunSettings(by=("speaker", "epoch"))
@@ -35,81 +32,35 @@ class Contest:
         self.given = given
         self.training = corpora.load(given.data, "congress-train")
         self.campaign = corpora.load(given.data, "campaign-2008-2012")
-        self.lexicon = cache(
-            lambda fold: learn(self.training, corpora.TREE, LearnSettings(fold=fold))
-        )
-
-    def warm_chains(self, lexicon):
-        """One chain of each group, after warm-up, as the task that would come next."""
-        latest = {}
-
-        def execute(tasks):
-            for task in tasks:
-                outcome = perform(task)
-                latest[id(task.block)] = task._replace(state=outcome.state, rounds=[Round(100)])
-                yield outcome
-
-        run = infer(
-            self.campaign, lexicon, replace(BY_EPOCH, chains=1, max_sweeps=400), execute=execute
-        )
-        return list(latest.values()), [document.cues for document in run.documents]
-
-    def sweep(self):
-        tasks, sequences = self.warm_chains(self.lexicon(False))
-        per_cue = {"unit": "ns", "scale": 1e9 / sum(len(s.cue) for s in sequences)}
-        states, rng = len(self.lexicon(False).states), np.random.default_rng(0)
-        lda = peers.lda_sweep(sequences, states)
-        whole = best_time(lambda: list(map(perform, tasks))) / 100
-        yield row(f"A whole sweep, {states} states, per cue", whole, "tomotopy", lda, **per_cue)
-
-        def path_drawer(task):
-            block, logits = task.block, task.state.groups[0].logits
-            target = make_target(
-                block.walk,
-                *block.groups,
-                *block.emissions.at_start(),
-                block.step_prior,
-                block.restart_rate,
-            )
-            outputs = empty_lanes(len(target.track.stay), 2), np.zeros(states - 1, np.float32)
-            return lambda: (
-                density_at(target, logits, False),
-                sample_path(target.track, target.work, rng, *outputs),
-            )
-
-        drawers = list(map(path_drawer, tasks))
-        paths = best_time(lambda: [draw() for draw in drawers for _ in range(20)]) / 20
-        yield row("Its draw of the states alone", paths, "tomotopy", lda, **per_cue)
-        yield row(
-            "Its draw of the states alone",
-            paths,
-            "hmmlearn",
-            peers.forward_backward(sequences, states),
-            **per_cue,
-        )
+        self.lexicon = load_lexicon("us-congress")
 
     def run(self):
-        for fold in (True, False):
-            lexicon, runs = self.lexicon(fold), []
-            ours = best_time(
-                lambda: runs.append(infer(self.campaign, lexicon, BY_EPOCH)), 2 if fold else 1
-            )
-            lda = peers.lda_sweep([document.cues for document in runs[0].documents], 13)
-            ending = "converged" if runs[0].converged else "its budget, not converged"
-            yield row(
-                f"The campaign run, {len(lexicon.states)} states, to {ending}",
-                ours,
-                "75,000 tomotopy sweeps",
-                75_000 * lda,
-            )
+        runs = [infer(self.campaign[:1], self.lexicon)]
+        ours = best_time(lambda: runs.append(infer(self.campaign, self.lexicon, BY_EPOCH)), 1)
+        states = len(self.lexicon.states)
+        lda = peers.lda_sweep([document.cues for document in runs[1].documents], states)
+        ending = "converged" if runs[1].converged else "its budget, not converged"
+        work = f"The campaign run, {states} states, to {ending}"
+        yield row(work, ours, "75,000 tomotopy sweeps", 75_000 * lda)
+
+    def learning(self):
+        others = (corpora.load(self.given.data, name) for name in ("recent-train", "opinion"))
+        references, seeds = [*self.training, *chain(*others)], load_seeds("us-congress")
+        Learner(references[::200]).learn(corpora.TREE, seeds)
+        learner = Learner(references)
+        first = best_time(lambda: learner.learn(corpora.TREE, seeds), 1)
+        fewer = replace(seeds, phrases={name: some[1:] for name, some in seeds.phrases.items()})
+        again = best_time(lambda: learner.learn(corpora.TREE, fewer), 1)
+        yield row("Learning again with other seeds", again, "The first learning", first)
+        theirs = peers.cross_validated_classifier(references, list(map(corpora.branch, references)))
+        yield row("Learning, with its report card", first, "scikit-learn, six fits", theirs)
 
     def sage(self):
-        references, _ = prepare(
-            self.training, corpora.TREE, LearnSettings(), TextSettings(), silent
-        )
-        everything = np.ones(len(references.passage_node), bool)
-        counts = find_candidates(references, (2, 3), paper=True).counts(everything, True)
-        design = replace(sage_design(references, counts, 10.0, paper=True), local_penalty=np.inf)
+        references = prepare(self.training, LearnSettings(), "en", silent)
+        labels = read_labels(self.training, corpora.TREE, "ideology")
+        everything = np.ones(len(references.passages), bool)
+        counts = document_counts(paper_candidates(references, (2, 3)), everything)
+        design = replace(sage_design(references, labels, counts, 10.0), local_penalty=np.inf)
         optimum, ours = (
             fit_sage(counts, design).objective,
             best_time(lambda: fit_sage(counts, design)),
@@ -129,7 +80,7 @@ class Contest:
             )
 
     def text(self):
-        lexicon = self.lexicon(True)
+        lexicon = self.lexicon
         for name, documents in (("campaign", self.campaign), ("Congress", self.training)):
             ours = best_time(lambda: find_cues(documents, lexicon))
             theirs, version = peers.quanteda(documents, lexicon, self.given.rscript)
@@ -139,12 +90,12 @@ class Contest:
         yield from (row(*found) for found in imports.compare(self.campaign[::8]))
 
     def workers(self):
-        one, two = workers.compare(self.campaign, self.lexicon(False))
+        one, two = workers.compare(self.campaign, self.lexicon)
         yield row("Two workers on one run", two, "one worker", one)
 
 
 def main():
-    parts = ["sweep", "run", "sage", "text", "imports", "workers"]
+    parts = ["run", "learning", "sage", "text", "imports", "workers"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="The folder of corpora.")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
@@ -153,8 +104,6 @@ def main():
     )
     given = parser.parse_args()
     contest = Contest(given)
-    if not set(given.only) <= {"sage", "imports"}:
-        contest.lexicon(True), contest.lexicon(False)
     os.environ["CUELAG_THREADS"] = "1"
     rows = (found for part in given.only for found in getattr(contest, part)())
     table("Speed", ["Work", "cuelag", "Peer", "Its time", "Ratio"], rows)

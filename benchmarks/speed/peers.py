@@ -10,10 +10,12 @@ from pathlib import Path
 import lbfgs
 import numpy as np
 import tomotopy
-from hmmlearn.hmm import CategoricalHMM
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import cross_val_score
 
 from benchmarks.report import best_time
-from cuelag.learning.effects import as_matrix
+from cuelag.learning.paper_methods import as_matrix
 
 
 def lda_sweep(sequences, topics):
@@ -25,13 +27,17 @@ def lda_sweep(sequences, topics):
     return best_time(lambda: model.train(100, workers=1)) / 100
 
 
-def forward_backward(sequences, states):
-    cues = np.unique(np.concatenate([s.cue for s in sequences]), return_inverse=True)[1]
-    rng, model = np.random.default_rng(0), CategoricalHMM(states, implementation="scaling")
-    model.startprob_ = rng.dirichlet(np.ones(states))
-    model.transmat_ = rng.dirichlet(np.ones(states), states)
-    model.emissionprob_ = rng.dirichlet(np.ones(cues.max() + 1), states)
-    return best_time(lambda: model.predict_proba(cues[:, None], [len(s.cue) for s in sequences]))
+def cross_validated_classifier(documents, labels):
+    """Seconds for TF-IDF of words and pairs, five folds of logistic regression and a final fit."""
+    start = time.perf_counter()
+    words = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True, min_df=5)
+    matrix, model = (
+        words.fit_transform(d.text for d in documents),
+        LogisticRegression(C=10, max_iter=500),
+    )
+    cross_val_score(model, matrix, labels, cv=5)
+    model.fit(matrix, labels)
+    return time.perf_counter() - start
 
 
 def owl_qn(counts, design, optimum, patience):
