@@ -5,7 +5,7 @@ const drawChart = (() => {
   const PRINT = { paper: "#ffffff", ink: "#1f2329", rule: "#dcd9d2" };
   const CONFIG = { displayModeBar: false, showSendToCloud: false, responsive: true };
   const PRINT_WIDTH = 900;
-  const LETTER_WIDTH = 7.2;
+  const LETTER_WIDTH = 7.6;
 
   function pageTheme() {
     const style = getComputedStyle(document.documentElement);
@@ -69,7 +69,7 @@ const drawChart = (() => {
     const { figure, csv, title, file } = JSON.parse(element.querySelector("script").textContent);
     const plot = element.querySelector(".plot");
     const labelled = figure.data.some((trace) => trace.type === "bar");
-    Plotly.newPlot(plot, named(figure.data, plot.clientWidth - 130), { ...structuredClone(figure.layout), template: template(pageTheme()) }, CONFIG);
+    Plotly.newPlot(plot, named(figure.data, plot.clientWidth - 140), { ...structuredClone(figure.layout), template: template(pageTheme()) }, CONFIG);
     follow(plot, element.querySelectorAll(".targets a"));
     element.addEventListener("click", async ({ target }) => {
       const format = target.dataset.download;

@@ -45,14 +45,17 @@ def test_upload_learn_run_and_read_a_speech(page):
     page.get_by_label("Lexicon").first.select_option("learned")
     page.get_by_role("button", name="Run").click()
     page.wait_for_url("**/runs/journey")
-    expect(page.locator("#bars .barlayer .point")).to_have_count(3 * 3)
+    expect(page.locator("#bars .barlayer .point")).to_have_count(
+        3 * page.locator("#bars .legend li").count()
+    )
+    expect(page.locator("#bars .legend")).to_contain_text("far-right")
     expect(page.locator("#bars .annotation").first).to_contain_text(HOSTILE)
     expect(page.locator("#bars svg a")).to_have_count(0)
 
     page.get_by_role("link", name=f"{HOSTILE}, primary").first.click()
     page.get_by_role("link", name="Blue/primary/0").first.click()
     expect(page.locator("#text")).to_have_text(renamed[0].text)
-    expect(page.locator("#timeline .legend")).to_contain_text("far-right")
+    expect(page.locator("#timeline .legend")).to_contain_text("left")
     cue = page.locator("#text mark", has_text="minimum wage").first
     cue.click()
     expect(page.locator("#cue")).to_contain_text("“minimum wage” is cue")

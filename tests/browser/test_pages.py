@@ -19,7 +19,15 @@ from support import steps, texts
 HOSTILE = "<a href=x>=1+1</a>"
 RUN = "/runs/tour"
 PAGES = [
-    *("/", "/runs", f"{RUN}?fine=true", f"{RUN}/groups/0", f"{RUN}/groups/0/traces"),
+    *(
+        "/",
+        "/runs",
+        RUN,
+        f"{RUN}?fine=false&time=remaining",
+        f"{RUN}/speeches?position=true",
+        f"{RUN}/groups/0",
+        f"{RUN}/groups/0/traces",
+    ),
     *(f"{RUN}/speeches", f"{RUN}/speeches/0#cue-3", f"{RUN}/compare?before=1&after=0"),
     *(f"{RUN}/score", "/runs/relearned/moved-cues", "/lexicons", "/lexicons/tour"),
     *("/lexicons/tour/charts", "/lexicons/tour/cue?term=tax_relief", "/lexicons/tour/edit"),
@@ -86,6 +94,46 @@ def test_a_bar_leads_to_the_sentence_behind_it(page):
     expect(page.locator("#path option:checked")).to_have_text("Sampled path 1")
 
 
+def test_a_tap_on_the_timeline_chooses_the_cue_under_it(chromium, address):
+    phone = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
+    with chromium.new_context(base_url=address, **phone) as context:
+        page = context.new_page()
+        page.goto(f"{RUN}/speeches/0")
+        area = page.locator("#timeline .nsewdrag").first
+        area.tap(position={"x": 0.75 * area.bounding_box()["width"], "y": 10}, force=True)
+        chosen = int(page.locator("mark.chosen").get_attribute("data-cue"))
+        assert 0.6 < chosen / page.locator("#text mark").count() < 0.9
+
+
+def test_a_timeline_downloads_under_its_speechs_name(page):
+    page.goto(f"{RUN}/speeches/0")
+    with page.expect_download() as download:
+        page.locator("#timeline [data-download=svg]").click()
+    assert "Blue" in download.value.suggested_filename
+    assert b"Blue/primary/0" in download.value.path().read_bytes()
+
+
+def test_the_switches_keep_each_other(page):
+    page.goto(RUN)
+    legend = page.locator("#bars .legend")
+    expect(legend).to_contain_text("far-right")
+    page.get_by_role("link", name="Outside the background").click()
+    page.get_by_role("link", name="Broad ideologies").click()
+    expect(legend.locator("li")).to_have_text(["left", "center", "right"])
+
+
+def test_a_hypothesis_gains_a_statement_and_enter_registers_it(page):
+    page.goto("/hypotheses")
+    page.get_by_label("Name", exact=True).fill("two")
+    for share in ("left", "position"):
+        page.get_by_role("button", name="Add a statement").click()
+        page.locator("[name=share]").nth(-2).fill(share)
+        page.locator("[name=rival_share]").nth(-2).fill("0")
+    page.locator("[name=claim]").press("Enter")
+    expect(page.locator("h1")).to_have_text("two")
+    expect(page.locator("td:nth-child(2) li")).to_have_count(2)
+
+
 def test_a_chart_downloads_with_its_legend_and_its_data(page):
     page.goto(RUN)
     files = {}
@@ -94,7 +142,7 @@ def test_a_chart_downloads_with_its_legend_and_its_data(page):
             page.get_by_role("button", name=f"Download Ideology shares as {kind}").click()
         files[kind] = download.value.path().read_bytes()
     assert files["PNG"].startswith(b"\x89PNG")
-    assert files["SVG"].count(b'class="legendtext"') == 3
+    assert files["SVG"].count(b'class="legendtext"') == page.locator("#bars .legend li").count() > 3
     assert b"=1+1" in files["SVG"]
     assert b"<a " not in files["SVG"]
     rows = list(csv.DictReader(files["CSV"].decode("utf-8-sig").splitlines()))

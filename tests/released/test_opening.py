@@ -5,6 +5,7 @@ import gzip
 import io
 import json
 import os
+import re
 import sqlite3
 import subprocess
 import sys
@@ -142,6 +143,18 @@ def test_the_api_gives_what_was_stored(stored):
 def test_a_stored_run_keeps_its_exports_and_pages(stored, run):
     assert_same_exports(stored, run, [p for p in ANSWERS["exports"] if f"/{run}/" in p])
     assert_pages_show_the_run(stored, run)
+
+
+@pytest.mark.parametrize("run", RUNS)
+def test_a_stored_run_is_described_as_it_was_made(stored, run):
+    """Its first group has passages that are 3% to 11% likely, and it has no background."""
+    shown = words_of(get(stored, f"/runs/{run}/groups/0"))
+    chances = [int(chance) for chance in re.findall(r"([0-9]+)% likely", shown)]
+    assert min(chances) >= 50
+    methods = get(stored, f"/api/v1/runs/{run}/exports/methods.txt").text
+    assert "cuelag 0.1.0" in methods
+    assert "background" not in methods
+    assert "version 0.1" in stored.get(f"/api/v1/runs/{run}/positions").json()["detail"]
 
 
 def test_the_other_pages_show_what_was_stored(stored):

@@ -51,13 +51,14 @@ def _bracketed(words: str) -> str:
 def change_figures(change: Contrast, position: bool = False, bound: float = 0) -> tuple[str, str]:
     """A difference and its interval: in percentage points, or as numbers for a `position`.
 
-    They have enough decimals to show on which side of `bound` each end lies.
+    An interval that leaves out `bound` gets enough decimals to show that it does.
     """
     scale, decimals = (1, 2) if position else (100, 0)
     ends = [scale * end for end in (change.lower, change.upper) if end is not None]
-    while decimals < _MOST_DECIMALS and any(
-        end != scale * bound and round(end, decimals) == round(scale * bound, decimals)
-        for end in ends
+    while (
+        is_clear(change, bound)
+        and decimals < _MOST_DECIMALS
+        and round(scale * bound, decimals) in [round(end, decimals) for end in ends]
     ):
         decimals += 1
     between = " to ".join(signed(end, decimals) for end in ends)
@@ -67,12 +68,15 @@ def change_figures(change: Contrast, position: bool = False, bound: float = 0) -
 def change_size(change: Contrast, position: bool = False, bound: float = 0) -> str:
     """A difference as "+6 points (+3 to +9)", or of positions as "+0.31 (+0.10 to +0.52)"."""
     size, between = change_figures(change, position, bound)
-    return size + " points" * (not position) + _bracketed(between)
+    unit = "" if position else " point" if size[1:] == "1" else " points"
+    return size + unit + _bracketed(between)
 
 
-def is_clear(change: Contrast) -> bool:
-    """Whether a difference's interval leaves out zero."""
-    return (change.lower or 0) > 0 or (change.upper or 0) < 0
+def is_clear(change: Contrast, bound: float = 0) -> bool:
+    """Whether a difference has an interval that leaves out `bound`."""
+    if change.lower is None or change.upper is None:
+        return False
+    return not change.lower <= bound <= change.upper
 
 
 def named(ideology: str) -> str:
@@ -151,6 +155,17 @@ def shift(changes: Mapping[str, Contrast]) -> str:
     if not is_clear(most):
         return f"No broad share clearly differs. The largest change is {named(name)}, by {size}."
     return f"{subject} {'rises' if most.difference > 0 else 'falls'} {moved}: a change of {size}."
+
+
+def finer_shifts(changes: Mapping[str, Contrast]) -> str:
+    """The three greatest clear changes among the finer ideologies, of two points or more."""
+    clear = [
+        f"{name} {'rises' if change.difference > 0 else 'falls'} from {percent(change.second)} "
+        f"to {percent(change.first)}"
+        for name, change in sorted(changes.items(), key=lambda c: -abs(c[1].difference))
+        if is_clear(change) and abs(change.difference) >= 0.02
+    ]
+    return f"Among the finer ideologies, {'; '.join(clear[:3])}." if clear else ""
 
 
 def worst_mixing(groups: Sequence[GroupResult]) -> int:

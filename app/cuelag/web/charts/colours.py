@@ -6,7 +6,7 @@ from cuelag.tree import Tree
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart. No hue implies a side.
 PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#b8a900", "#6b5b95")
-_ROOT = "#b5b5b5"
+_ROOT = "#c4c4c4"
 
 
 def _channels(colour: str) -> list[float]:
@@ -16,8 +16,10 @@ def _channels(colour: str) -> list[float]:
 def _shade(colour: str, amount: float) -> str:
     """Lighter for an `amount` above 0, and darker below, with a slight turn of the hue."""
     hue, light, saturation = colorsys.rgb_to_hls(*_channels(colour))
-    light += amount * (0.9 - light if amount > 0 else light - 0.15)
-    channels = colorsys.hls_to_rgb((hue + 0.075 * amount) % 1, light, saturation)
+    light += amount * (0.8 - light if amount > 0 else light - 0.15)
+    channels = colorsys.hls_to_rgb(
+        (hue + (0.045 if amount > 0 else 0.075) * amount) % 1, light, saturation
+    )
     return "#" + "".join(f"{round(255 * channel):02x}" for channel in channels)
 
 
@@ -31,6 +33,9 @@ def colours_of(tree: Tree) -> dict[str, str]:
         if parent == 0:
             fallback = _shade(PALETTE[rank % len(PALETTE)], rank // len(PALETTE) / 8)
         else:
+            # The shades darken away from the middle, so the last pole's run the other way.
+            if tree.poles and tree.path(node)[0] == tree.poles[1]:
+                rank = len(siblings) - 1 - rank
             darker = len(siblings) // 2
             step = rank - darker + (rank >= darker)
             fallback = _shade(colours[tree.names[parent]], 0.8 * step / (len(siblings) - darker))

@@ -5,7 +5,7 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from cuelag.analysis.wording import finding, move, shift
+from cuelag.analysis.wording import finding, finer_shifts, move, shift
 from cuelag.errors import CuelagError
 from cuelag.inference.evidence import MIN_PASSAGE_CHANCE
 from cuelag.inference.groups import group_label
@@ -111,14 +111,25 @@ def _comparison(site: Site, run: RunDetail, found: Shifts) -> dict[str, Any]:
         for group in runs.list_groups(site, run.name, Window(side.position, 1)).items
     ]
     faint = [row.label for row in rows if row.reading.cannot_tell]
+    branches = {s.ideology for s in found.items if s.scope == "subtree"}
     moved = None if faint else found.ideological_position
     return {
         "faint": faint,
-        "rows": rows,
         "move": moved and move(moved, run.states),
         "headline": shift({s.ideology: s.contrast for s in found.items if s.scope == "subtree"}),
+        "finer": finer_shifts(
+            {s.ideology: s.contrast for s in found.items if s.ideology not in branches}
+        ),
         "positions": position_chart(run, rows),
         "bars": ShareCharts(run, rows, run.has_fine, found.time).bars(),
+        "shown": [
+            item
+            for item in found.items
+            if any(
+                (row.reading.share(item.ideology, item.scope).mean or 0) >= _LEAST_SHOWCASED
+                for row in rows
+            )
+        ],
         "drawn": shift_chart(found, run.states, colours_of(run.tree)),
     }
 
@@ -158,7 +169,6 @@ def compare(
         chosen=(before, after) if before is not None else next(iter(pairs), (0, 1)),
         found=found,
         time=time,
-        least_share=_LEAST_SHOWCASED,
         **(_comparison(site, run, found) if found else {}),
     )
 

@@ -85,7 +85,7 @@ def show(
         time=time,
         headline=headline(groups, run.states, time),
         charts=ShareCharts(run, rows, fine, time),
-        intervals=ShareCharts(run, rows, False, time).intervals(),
+        broad=ShareCharts(run, rows, False, time),
         positions=position_chart(run, by_position(rows)),
         worst=window.offset + worst_mixing(groups),
     )

@@ -62,7 +62,7 @@ def _reader(
         phrases = [" ".join(text[step.start : step.end].split()) for step in path.items]
         marked = pieces(text, left_out, [(step.start, step.end) for step in path.items])
     colours, reading = colours_of(run.tree), path.reading
-    passages = sorted(path.passages, key=lambda p: -(reading.share(p.ideology, "own").mean or 0))
+    passages = sorted(path.passages, key=lambda p: -(reading.share(p.ideology).mean or 0))
     return {
         "run": run,
         "path": path,
