@@ -2,10 +2,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import settings as hypothesis_settings
+from hypothesis import strategies as st
 from scipy import sparse
 from sklearn.naive_bayes import MultinomialNB
 
-from cuelag import Document, LearnSettings, Tree, learn
+from cuelag import Document, LearnSettings, RunSettings, Seeds, Tree, infer, learn
 from cuelag.errors import InputError
 from cuelag.learning.comparison import compare_selectors, mcnemar, naive_bayes
 from support import texts
@@ -134,3 +137,27 @@ def test_figure_2_has_every_curve():
         if (p.terms, p.penalty) == ("unigrams", points[0].penalty)
     }
     assert sizes["sage"] == sizes["pmi"] == sizes["wapmi"]
+
+
+@given(st.data())
+@hypothesis_settings(max_examples=40)
+def test_any_small_corpus_gives_a_lexicon_that_runs_or_a_clear_error(data):
+    words = st.sampled_from([*texts.FILLER[:3], "tax", "relief", "wage", "Ohio", "union,", "9"])
+    metadata = st.fixed_dictionaries(
+        {"ideology": st.sampled_from(["left", "right", "center", "populist", "background", ""])},
+        optional={name: st.sampled_from(["a", "b", "c", ""]) for name in ("author", "source")},
+    )
+    document = st.builds(
+        Document, st.just(""), st.lists(words, max_size=60).map(" ".join), metadata
+    )
+    documents = data.draw(st.lists(document, min_size=4, max_size=24))
+    phrases = st.dictionaries(st.sampled_from(["left", "center", "populist"]), st.tuples(words))
+    seeds = data.draw(st.none() | phrases.map(Seeds))
+    chosen = LearnSettings(method=data.draw(st.sampled_from(["sage", "sage", "sage-paper", "pmi"])))
+    try:
+        lexicon = learn(documents, data.draw(st.sampled_from([None, PAPER])), chosen, seeds=seeds)
+        run = infer(documents, lexicon, RunSettings(chains=1, max_sweeps=400))
+    except InputError as error:
+        assert str(error).endswith(".")  # noqa: PT017
+    else:
+        assert sum(run.groups[0].own_means) == pytest.approx(1, abs=1e-4)

@@ -17,8 +17,8 @@ from support import servers, steps, team
 
 pytestmark = pytest.mark.slow
 
-# Three chains never count as converged, so this lasts for some ten rounds.
-LONG = {"chains": 3, "max_sweeps": 5000}
+# Three chains never count as converged, so this lasts for some twenty rounds.
+LONG = {"chains": 3, "max_sweeps": 15_000}
 ENDLESS = {"chains": 3, "max_sweeps": 1_000_000}
 QUICK = {"lease_seconds": 2, "checkpoint_seconds": 0}
 

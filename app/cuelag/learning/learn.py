@@ -1,6 +1,6 @@
 """From labelled documents, or from seeds, to a lexicon with its report card (paper 2)."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -13,7 +13,7 @@ from cuelag.errors import InputError
 from cuelag.learning import calibration, grading, holdout, seeding
 from cuelag.learning.cues import Grown, Table, as_effects, count_cues, grow, in_background, table_of
 from cuelag.learning.divisions import Division
-from cuelag.learning.fits import Fit
+from cuelag.learning.fits import Fit, Weights
 from cuelag.learning.labels import Labels, classes_below, read_labels
 from cuelag.learning.paper_methods import fit_whole_tree
 from cuelag.learning.references import Passages, References, prepare
@@ -109,60 +109,89 @@ class Learner:
         everything = grown.added_to(learned, ())
         cued = {name for weights in everything.values() for name in weights if weights[name] > 0}
         folded = grading.fold(tree, grades, cued, self.settings.fold)
-        # The paper's methods put some of a parent's evidence in its children, so theirs stays.
-        dropped = folded if self.settings.method == "sage" else ()
-        table = grown.added_to(table_of(self._candidates, finals, dropped), dropped)
-        if not table:
+        if not (table := self._table(finals, grown, folded)):
             raise InputError(
                 f"No phrase marks any ideology in these {len(references.tokens.word):,} words. "
                 "Add more text for each label, or lower the penalty."
             )
+
         progress(0.9, "Calibrating on held-out texts")
         frequency, words = count_cues(references, list(table), self._balance(labels))
         if split:
             used = labels.node[references.passages.document] >= 0
             rates = calibration.held_out_rates(self._candidates, split, fits[0], used)
             frequency *= rates[frequency_band(frequency)]
-        elif seeds:
+        else:
             frequency = in_background(frequency, table, found)
         cues = self._cues(table, frequency + _UNSEEN_USES, grown)
-        lexicon = Lexicon(tree, cues, references.text, folded, references.settings, seeds=seeds)
-
-        passages = references.passages if split else self.short_passages
-        rate = round(
-            float(np.clip(1 / (_PASSAGES_A_STRETCH * passages.words.mean()), RESTART_RATE, 0.5)), 4
+        scale = self._calibration(labels, folded, words)
+        lexicon = Lexicon(
+            tree, cues, references.text, folded, references.settings, None, scale, seeds
         )
-        kinds = tuple(
-            n
-            for at, n in enumerate(tree.names)
-            if split and at and at not in labels.taught and n not in folded
-        )
-        scale = Calibration(round(max(words, 1), 1), rate, additive=not split, kinds=kinds)
-        lexicon = replace(lexicon, calibration=scale)
         readings: dict[str, Floats] = {}
         error = None
         if split:
-            models = [
-                self._model(
-                    grown.added_to(table_of(self._candidates, parts, dropped), dropped), lexicon
-                )
-                for parts in zip(
-                    *([(f.names, each) for each in f.folds] for f in fits), strict=True
-                )
-            ]
-            node = labels.node[passages.document]
-            parts = (references, split, node, tree, lexicon.states, models, max(words, 1), rate)
-            reader = calibration.Reader(*parts)
+            reader = self._reader(lexicon, labels, split, fits, grown)
             taught = [name for name in lexicon.states.names if tree.index(name) in labels.taught]
             readings = calibration.read_ideologies(reader, taught)
             poles, error = calibration.find_poles(reader, readings)
             scale = replace(scale, poles=poles, cue_errors=self._cue_errors(fits[0], lexicon))
+
         kind = split.kind if split else holdout.whole_unit(references)
         card = grading.completed(grades, lexicon, readings)
         notes = (*labels.notes, *grading.notes(references, lexicon, kind, card))
         search = (fits[0].penalty, fits[0].tried) if fits else (None, ())
-        return replace(
-            lexicon, report=ReportCard(kind, *search, card, error, notes), calibration=scale
+        report = ReportCard(kind, *search, card, error, notes)
+        return replace(lexicon, report=report, calibration=scale)
+
+    def _table(
+        self,
+        parts: Iterable[tuple[tuple[str, ...], Weights]],
+        grown: Grown,
+        folded: Collection[str],
+    ) -> Table:
+        """The cues. The paper's methods put some of a parent's in its children, so theirs stay."""
+        dropped = folded if self.settings.method == "sage" else ()
+        return grown.added_to(table_of(self._candidates, parts, dropped), dropped)
+
+    def _calibration(self, labels: Labels, folded: Collection[str], words: float) -> Calibration:
+        """All of it that needs no held-out texts."""
+        passages = self.read().passages if labels.taught else self.short_passages
+        rate = np.clip(1 / (_PASSAGES_A_STRETCH * passages.words.mean()), RESTART_RATE, 0.5)
+        seeded = (
+            name for node, name in enumerate(labels.tree.names) if node not in {0, *labels.taught}
+        )
+        kinds = tuple(name for name in seeded if labels.taught and name not in folded)
+        return Calibration(
+            round(max(words, 1), 1), round(float(rate), 4), additive=not labels.taught, kinds=kinds
+        )
+
+    def _reader(
+        self, lexicon: Lexicon, labels: Labels, split: holdout.Split, fits: list[Fit], grown: Grown
+    ) -> calibration.Reader:
+        """Each fold's sides. A cue that the lexicon lacks is rare, so its passages are its uses."""
+        scale, references, models = lexicon.calibration, self.read(), []
+        assert scale
+        counts = self._passage_counts | {cue.term: cue.frequency for cue in lexicon.cues}
+        is_side = [name not in scale.kinds for name in lexicon.tree.names]
+        for fold in range(holdout.FOLDS):
+            table = self._table(
+                [(fit.names, fit.folds[fold]) for fit in fits], grown, lexicon.folded
+            )
+            effects, frequency = as_effects(table, lexicon.tree), [counts[term] for term in table]
+            models.append(
+                calibration.FoldLexicon(list(table), effects * is_side, np.array(frequency))
+            )
+        node = labels.node[references.passages.document]
+        return calibration.Reader(
+            references,
+            split,
+            node,
+            lexicon.tree,
+            lexicon.states,
+            models,
+            scale.words or 1,
+            scale.restart_rate,
         )
 
     def _from_labels(
@@ -229,18 +258,6 @@ class Learner:
     def _passage_counts(self) -> dict[str, float]:
         counts = self._candidates.presence.sum(axis=0).tolist()
         return dict(zip(self._candidates.names, counts, strict=True))
-
-    def _model(self, table: Table, lexicon: Lexicon) -> calibration.FoldLexicon:
-        """A fold's sides. A cue that the lexicon lacks is rare, so its passages are its uses."""
-        kinds = lexicon.calibration.kinds if lexicon.calibration else ()
-        table = {
-            t: {n: w for n, w in weights.items() if n not in kinds} for t, weights in table.items()
-        }
-        counts = {cue.term: cue.frequency for cue in lexicon.cues}
-        frequency = [counts.get(term) or self._passage_counts[term] for term in table]
-        return calibration.FoldLexicon(
-            list(table), as_effects(table, lexicon.tree), np.array(frequency)
-        )
 
     def _cue_errors(self, fit: Fit, lexicon: Lexicon) -> tuple[float, ...]:
         counts = {cue.term: cue.frequency for cue in lexicon.cues}
