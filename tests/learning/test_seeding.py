@@ -132,8 +132,16 @@ def test_one_concept_is_grown_with_no_labels(references):
     unlabelled = [replace(d, metadata={}) for d in references]
     lexicon = learn(unlabelled, seeds=Seeds({"green": SEEDS.phrases["green"]}))
     assert lexicon.tree.names == ("background", "green")
-    assert shares(lexicon, "right", "green")["green"] > 0.7
-    assert shares(lexicon, "right", "libertarian")["green"] < 0.05
+    rng = np.random.default_rng(0)
+    speeches = [
+        Document(
+            str(some),
+            " ".join(passage(rng, "left", "green" if n < some else None) for n in range(12)),
+        )
+        for some in (0, 4, 12)
+    ]
+    run = infer(speeches, lexicon, RunSettings(by=("id",), max_sweeps=400))
+    assert [group.own_means[1] for group in run.groups] == pytest.approx([0, 1 / 3, 1], abs=0.15)
 
 
 @pytest.mark.parametrize(

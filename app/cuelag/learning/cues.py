@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
 
@@ -17,6 +18,9 @@ from cuelag.tree import Tree
 
 SEED_WEIGHT = 3.0
 """A seed is twenty times likelier in a stretch of its ideology than in one of its parent."""
+_SEEDS_A_WORD, _HEAVIEST_SEED = 0.01, 6.0
+"""With no labels, a stretch of an ideology has a seed in every hundred words. With fewer, a speech
+that only touches on it would be wholly of it, and could not be told from one that dwells on it."""
 _WITHOUT_LABELS = 0.5
 """Without labels the recruits alone decide what is background, and so they count for less."""
 
@@ -119,3 +123,18 @@ def in_background(frequency: Floats, table: Table, found: Seeding) -> Floats:
     time = np.bincount(node, found.passages.words, len(tree)) / found.passages.words.sum()
     result: Floats = frequency / (np.exp(as_effects(table, tree) @ tree.subtrees) @ time)
     return result
+
+
+def with_dense_seeds(table: Table, frequency: Floats, words: float, found: Seeding) -> Table:
+    """The table with rare seeds made heavier. `frequency` is from `in_background`."""
+    uses, rate = found.uses, dict(zip(table, frequency / max(words, 1), strict=True))
+    table = dict(table)
+    for node in found.nodes:
+        name = found.labels.tree.names[node]
+        seeds = [
+            term for term in compress(uses.term, uses.node == node) if name in table.get(term, {})
+        ]
+        wanted = np.log(_SEEDS_A_WORD / (sum(rate[term] for term in seeds) + 1e-12))
+        weight = round(float(np.clip(wanted, SEED_WEIGHT, _HEAVIEST_SEED)), 4)
+        table |= {term: table[term] | {name: weight} for term in seeds}
+    return table

@@ -11,7 +11,16 @@ from cuelag.arrays import Floats
 from cuelag.documents import Document
 from cuelag.errors import InputError
 from cuelag.learning import calibration, grading, holdout, seeding
-from cuelag.learning.cues import Grown, Table, as_effects, count_cues, grow, in_background, table_of
+from cuelag.learning.cues import (
+    Grown,
+    Table,
+    as_effects,
+    count_cues,
+    grow,
+    in_background,
+    table_of,
+    with_dense_seeds,
+)
 from cuelag.learning.divisions import Division
 from cuelag.learning.fits import Fit, Weights
 from cuelag.learning.labels import Labels, classes_below, read_labels
@@ -123,6 +132,7 @@ class Learner:
             frequency *= rates[frequency_band(frequency)]
         else:
             frequency = in_background(frequency, table, found)
+            table = with_dense_seeds(table, frequency, words, found)
         cues = self._cues(table, frequency + _UNSEEN_USES, grown)
         scale = self._calibration(labels, folded, words)
         lexicon = Lexicon(
