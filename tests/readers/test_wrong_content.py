@@ -96,8 +96,9 @@ def test_segments_of_several_recordings_stay_apart(desk):
     assert texts(desk.documents({"a.csv": table})) == [ONE, TWO]
 
 
-def test_r_s_table_with_spaces_at_the_ends_of_its_lines(desk):
-    assert desk.document("a.txt", f'"speaker" "text" \n"1" "Lee" "{ONE}"  \n').text == ONE
+def test_r_s_table_with_a_time_and_spaces_at_the_ends_of_its_lines(desk):
+    document = desk.document("a.txt", f'"date" "text" \n"1" 2008-06-03 10:00:00 "{ONE}"  \n')
+    assert (document.text, document.metadata["date"]) == (ONE, "2008-06-03")
 
 
 def test_speeches_with_a_start_and_an_end_stay_apart(desk):

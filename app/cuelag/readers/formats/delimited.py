@@ -28,6 +28,8 @@ _SEPARATORS = ",;\t|"
 _HEAD_CHARACTERS = 1_000_000
 QUOTED_HEADER = re.compile(r'"[^"]*"(?:[,;\t| ]"[^"]*")*\s*')
 _ESCAPED_QUOTE = re.compile(r'\\"(?![,;\t|]|$)|\\""')
+# R leaves a date and time unquoted, even where a space also parts the cells.
+_BARE_TIME = re.compile(r'((?:^|[\d"AE] )\d{4}-\d\d-\d\d) (?=\d\d:\d\d)')
 # Where NA is Namibia or North America.
 _PLACES = re.compile(r"countr|iso|region|continent")
 _STRAY_QUOTES = (
@@ -62,7 +64,8 @@ def read(source: Source, settings: ImportSettings, limits: Limits) -> list[Table
 
     def records(lines: Iterable[str], separator: str, width: int = 0) -> Iterator[_Record]:
         lines = (line.replace('\\"', '""') for line in lines) if escaped else lines
-        lines = (line.rstrip(" \n") + "\n" for line in lines) if separator == " " else lines
+        if separator == " ":
+            lines = (_BARE_TIME.sub(r"\1T", line.rstrip(" \n")) + "\n" for line in lines)
         return _records(lines, separator, width)
 
     marks, count = _SEPARATORS + " " * quoted, SAMPLE_ROWS + (settings.header_row or 0)

@@ -8,7 +8,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import groupby, pairwise
 from statistics import median
 
@@ -32,6 +31,8 @@ OPENING = 1500
 
 _TITLE_LENGTH = 200
 _MOST_NAMES = 5
+# A phrase's words are also used in lower case within this many characters, and a name's are not.
+_NEARBY = 10_000
 # Datelines and running heads come back too, but a page or more apart.
 _LONGEST_USUAL_TURN = 1500
 _LONE_LINE = re.compile(r"[ \t]*(\S+ \S+ .{1,300}+)(?:\n[ \t]*\n|\s*\Z)")
@@ -70,10 +71,6 @@ def without_headings(text: str, labels: list[Label], given: set[str]) -> list[La
         if len(re.findall(rf"{re.escape(name)}(?<=[a-z] {re.escape(name)}) [a-z]", text)) > 1
     }
 
-    @cache
-    def lower_case_words() -> set[str]:
-        return set(re.findall(r"\w+", " ".join(set(text.split()))))
-
     def is_label(label: Label, after: Label | None) -> bool:
         if label.key in given or (label.certain and not label.details):
             return True
@@ -93,7 +90,9 @@ def without_headings(text: str, labels: list[Label], given: set[str]) -> list[La
         if not once or label.marked:
             return True
         words = label.name.lower().split()
-        return not (headline or goes_on or (len(words) > 1 and lower_case_words() >= {*words}))
+        near = text[max(label.start - _NEARBY, 0) : label.end + _NEARBY]
+        phrase = len(words) > 1 and all(f" {word} " in near for word in words)
+        return not (headline or goes_on or phrase)
 
     return [x for x, after in zip(labels, [*labels[1:], None], strict=False) if is_label(x, after)]
 

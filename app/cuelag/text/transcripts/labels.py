@@ -31,7 +31,7 @@ _CAPITAL = f"[{_CAPITALS}]"
 _PARTICLES = "van von vom zu de del della di da dos do du der den ter la le of for and the bin al y"
 _LOWER_WORDS = {*_PARTICLES.split(), *WRITTEN_TITLES, "pro", "tempore", "voorzitter", "présidente"}
 _WORD = (
-    rf"(?:(?i:{'|'.join(ABBREVIATIONS)})\.ª?|(?:{_CAPITAL}\.)++"
+    rf"(?:(?=\w{{1,5}}+\.)(?i:{'|'.join(ABBREVIATIONS)})\.ª?|(?:{_CAPITAL}\.)++"
     rf"|(?:d['’]|al-)?{_CAPITAL}[\w'’-]{{0,30}}+)"
 )
 _LATER_WORD = rf"(?:{_WORD}|#?\d{{1,2}}\b(?!:\d)|(?:{'|'.join(sorted(_LOWER_WORDS))}|members?)\b)"
@@ -49,8 +49,10 @@ _LEAD = (
     r"(?P<mark><bullet> ?|[>*_#=»§•{@]{1,4}+ ?|[-–—] )?"
     r"(?:(?:Anf\. |[QT])?\d{1,3}(?:\.? +(?=.{3,80}\)[:\n])| +(?=[^\W\d].{2,40}:)))?"
 )
+# Most lines start with a word and then a plain one, and are passed over at once.
+_SENTENCE_START = rf"[\"“]|[A-Z][a-z'’]*+ (?!{_LATER_WORD})[a-z]++[ ,]"
 _AT_LINE_START = re.compile(
-    rf"\n{_LEAD}(?:"
+    rf"\n(?!\n|{_SENTENCE_START}){_LEAD}(?:"
     rf"[\[<(](?P<enclosed>{_NAME})(?: {TIME})?[\]>)](?: {TIME})?(?P<bracket>:?)"
     rf"|(?P<name>(?>{_NAME})|[A-Z]){_DETAILS}(?:(?P<colon>{_COLON})"
     rf"|(?P<stop>\.(?: ?[-–—](?= ))?)(?=[ \t]*\n|--|—| +(?:{_CAPITAL}|[\d\[(\"“«`'¿¡.…–—-]))"
@@ -114,7 +116,7 @@ def candidates(text: str, given: Collection[str] = ()) -> list[Label]:
     """The possible labels, in order. Those that are `given` are found whatever ends them."""
     shouted = text[:2000].isupper()
     found = list(_at_line_starts(text, shouted))
-    inner = list(_inside_lines(text, shouted, {x.end for x in found if x.style != "uncased"}))
+    inner = list(_inside_lines(text, shouted, found))
     ends = {label.end for label in inner}
     found = [*(label for label in found if label.end not in ends), *inner]
     starts = {label.start for label in found}
@@ -159,15 +161,17 @@ def _at_line_starts(text: str, shouted: bool) -> Iterator[Label]:
             yield label if opens else replace(label, opens=False)
 
 
-def _inside_lines(text: str, shouted: bool, taken: set[int]) -> Iterator[Label]:
+def _inside_lines(text: str, shouted: bool, found_before: list[Label]) -> Iterator[Label]:
     """Where a transcript has lost its line ends, a label follows the end of a sentence."""
-    for colon in _COLONS.finditer(text):
-        end = colon.end()
-        if end in taken:
-            continue
+    taken = {label.end for label in found_before if label.style != "uncased"}
+    ends = [end for colon in _COLONS.finditer(text) if (end := colon.end()) not in taken]
+    lasts = [(text[max(end - 40, 0) : end - 1].split() or [""])[-1] for end in ends]
+    uses = Counter([*lasts, *(label.name.rpartition(" ")[2] for label in found_before)])
+    for end, last in zip(ends, lasts, strict=True):
         line = text[max(end - _LONGEST, 0) : end].rpartition("\n")[2]
-        last = line[:-1].rstrip().rpartition(" ")[2]
-        if not last or (last.islower() and last[-1] != ")"):
+        # A word that is not in capitals must recur to be a label here.
+        named = last[-2:].isupper() or last[-1:] == ")" or (uses[last] > 1 and not last.islower())
+        if not (named or ">>" in line):
             continue
         for boundary in _BOUNDARY.finditer(text, end - len(line), end):
             found = _IN_A_LINE.match(text, boundary.end(), end + 2)
