@@ -112,7 +112,7 @@ def test_the_comparison_leads_with_the_contrast_of_positions(client, command):
     query = f"compare?before={RED_PRIMARY}&after={RED_GENERAL}"
     assert client.get(f"{RUN}/{query}").json()["ideological_position"] == asked
     said = lede(client, f"/runs/first/{query}")
-    assert said.startswith("The position moves towards the left")
+    assert said.startswith("The position moves towards the middle")
     assert f"−{-asked['difference']:.2f}" in said
     assert "%" not in said
     assert "points" not in said
@@ -201,6 +201,15 @@ def test_a_speech_shows_its_stretches_and_each_cue_its_own_evidence(client):
     assert marked[0].get("style") != marked[-1].get("style")
     for quote in shown.get_element_by_id("passages").findall("blockquote"):
         assert quote.find(".//mark").text in texts.PHRASES[quote.find(".//strong").text]
+
+
+def test_a_faint_speech_has_no_dot_but_still_pulls_its_groups_line(site, client):
+    alike = [*[talk(seed, "right") for seed in range(6)], *[TALKS[-1].text] * 6]
+    steps.import_documents(site, "faint", [cuelag.Document(str(n), t) for n, t in enumerate(alike)])
+    steps.make_run(site, "faint", corpus="faint", by=(), cue_rate=20, max_sweeps=400, chains=1)
+    dots, line = chart(client, "/runs/faint/speeches?position=true", "over-time")["figure"]["data"]
+    assert dots["x"] == [1, 2, 3, 4, 5, 6]
+    assert line["y"][5] < 0.5 * min(dots["y"])
 
 
 def test_a_downloaded_timeline_names_its_speech(client):

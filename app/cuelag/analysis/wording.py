@@ -95,7 +95,7 @@ def finding(reading: Reading, time: Time = "all") -> str:
         return "No cue occurs, so there is no estimate."
     if reading.cannot_tell:
         silent = amount(reading.background)
-        return f"Cannot tell a side: {silent} of the time signals no ideology."
+        return f"Cannot tell a side: too much of the time, {silent}, may signal no ideology."
     first, *others = sorted(reading.branches(time), key=lambda share: -(share.mean or 0))
     opening = "Outside the background, draws" if time == "remaining" else "Draws"
     if reading.leading or not others:
@@ -137,8 +137,9 @@ def move(change: Contrast, states: Tree) -> str:
     size = change_size(change, position=True)
     if not is_clear(change):
         return f"The position goes {ends}: a change of {size}, which could be chance."
-    pole = named(pole_names(states)[change.difference > 0])
-    return f"The position moves towards {pole}, {ends}: a change of {size}."
+    inwards = change.first * change.second > 0 and abs(change.first) < abs(change.second)
+    goal = "the middle" if inwards else named(pole_names(states)[change.difference > 0])
+    return f"The position moves towards {goal}, {ends}: a change of {size}."
 
 
 def shift(changes: Mapping[str, Contrast]) -> str:

@@ -103,7 +103,7 @@ def methods(run: GroupedRun, lexicon: Lexicon, provenance: str, name: str | None
         "Gross and Smith (2013).",
         _lexicon_sentence(lexicon, title),
         _seeds_sentence(lexicon),
-        f"Its cues occur {cues:,} times in the {documents:,} documents ({words:,} words){split}.",
+        f"The cues occur {cues:,} times in the {documents:,} documents ({words:,} words){split}.",
         "Mentions of the speakers' names were not counted as cues." * bool(settings.mask_names),
         _model_sentences(run),
         _sampler_sentence(run),

@@ -53,11 +53,11 @@ def _by_speaker(speeches: Sequence[Speech]) -> dict[str, list[int]]:
     return found if few else {"": [at for members in found.values() for at in members]}
 
 
-def _running_mean(shares: Sequence[float], weights: Sequence[int]) -> list[float]:
+def _running_mean(shares: Sequence[float], weights: Sequence[float]) -> list[float]:
     window, cut = np.ones(_SMOOTHING), slice(_SMOOTHING // 2, _SMOOTHING // 2 + len(shares))
     summed = np.convolve(np.multiply(shares, weights), window)[cut]
-    smooth = summed / np.convolve(weights, window)[cut]
-    return smooth.round(4).tolist() if len(shares) > _SMOOTHING else list(shares)
+    smooth: list[float] = (summed / np.convolve(weights, window)[cut]).round(4).tolist()
+    return smooth
 
 
 class _Series(NamedTuple):
@@ -84,7 +84,7 @@ def shares_over_time(
         for name in [shares[0].ideology]
     ]
     title = f"{share_title(run, time)}, speech by speech"
-    return _over_time(title, run, speeches, pages, series, share_axis("") | {"dtick": 0.5})
+    return _over_time(title, run, speeches, pages, series, share_axis("") | {"dtick": 0.5}, time)
 
 
 def positions_over_time(run: RunDetail, speeches: Sequence[Speech], pages: Sequence[str]) -> Chart:
@@ -100,7 +100,9 @@ def positions_over_time(run: RunDetail, speeches: Sequence[Speech], pages: Seque
     series = _Series(POSITION, GREY, means, [*map(place, found)], dots)
     low, high = pole_names(run.states)
     title = f"Position from {low} (−) to {high} (+), speech by speech"
-    return _over_time(title, run, speeches, pages, [series], position_axis(max(map(abs, means))))
+    return _over_time(
+        title, run, speeches, pages, [series], position_axis(max(map(abs, means))), POSITION
+    )
 
 
 def _over_time(
@@ -110,34 +112,48 @@ def _over_time(
     pages: Sequence[str],
     series: Sequence[_Series],
     y_axis: Json,
+    view: str,
 ) -> Chart:
-    """Dots, and a line through each group. Unless all speeches have dates, they are numbered."""
+    """Dots, and a line through each group. Unless all speeches have dates, they are numbered.
+
+    A speech with too little signal has a dot only in the `view` of all the time. It always counts
+    in the line, which would otherwise lie further from the middle than its group does.
+    """
+    silent = [(s.reading.background.mean or 0) * (view == "remaining") for s in speeches]
+    sizes = [max(s.word_count * (1 - part), 1e-6) for s, part in zip(speeches, silent, strict=True)]
     days = list(map(day_of, speeches))
     x: Sequence[object] = days if all(days) else range(1, len(speeches) + 1)
     titles = [plain(speech.title, 70) for speech in speeches]
     speakers, traces = _by_speaker(speeches), []
     for panel, members in enumerate(speakers.values()):
+        told = [at for at in members if view == "all" or not speeches[at].cannot_tell]
         for symbol, (name, colour, values, words, colours) in enumerate(series):
             line: Json = {"x": [], "y": [], "mode": "lines", "hoverinfo": "skip"}
             for _, together in groupby(members, lambda at: speeches[at].group_position):
                 group = list(together)
-                weights = [speeches[at].word_count or 1 for at in group]
+                if len(group) > _SMOOTHING:
+                    heights = _running_mean(
+                        [values[at] for at in group], [sizes[at] for at in group]
+                    )
+                else:
+                    group = [at for at in group if at in told]
+                    heights = [values[at] for at in group]
                 line["x"] += [*(x[at] for at in group), None]
-                line["y"] += [*_running_mean([values[at] for at in group], weights), None]
+                line["y"] += [*heights, None]
             line |= {"line": {"color": colour, "width": 2.5}, "showlegend": False}
             crowded = len(members) > 40
             dots: Json = HOVER | {"mode": "markers", "name": plain(name)}
             dots |= {
-                "x": [x[at] for at in members],
-                "y": [values[at] for at in members],
+                "x": [x[at] for at in told],
+                "y": [values[at] for at in told],
                 "marker": {
-                    "color": [colours[at] for at in members] if colours else colour,
+                    "color": [colours[at] for at in told] if colours else colour,
                     "symbol": (0, 2, 1, 5, 3, 4)[symbol % 6],
                     "size": 5 if crowded else 8,
                     "opacity": 0.45 if crowded else 0.9,
                 },
-                "customdata": [f"{titles[at]}<br>{plain(name)} {words[at]}" for at in members],
-                "meta": members,
+                "customdata": [f"{titles[at]}<br>{plain(name)} {words[at]}" for at in told],
+                "meta": told,
                 "showlegend": not (panel or colours),
                 "cliponaxis": False,
             }
@@ -156,9 +172,11 @@ def _over_time(
         "" if all(days) else "Speeches, in order",
     )
     names = [each.name for each in series]
-    rows: list[list[object]] = [["id", "date", *speeches[0].group, *names, "cues", "converged"]]
+    rows: list[list[object]] = [
+        ["id", "date", *speeches[0].group, *names, "cues", "converged", "cannot_tell"]
+    ]
     for at, s in enumerate(speeches):
-        own = [*(each.values[at] for each in series), s.cue_count, run.converged]
+        own = [*(each.values[at] for each in series), s.cue_count, run.converged, s.cannot_tell]
         rows.append([s.id, s.metadata.get("date"), *s.group.values(), *own])
     legend = {each.name: each.colour for each in series if not each.dots}
     description = f"Each speech's {', '.join(names)}, in order."

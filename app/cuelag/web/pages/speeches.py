@@ -82,17 +82,18 @@ def _over_time(
     found = speeches.list_speeches(site, name, None, window, "date")
     placed = any(speech.ideological_position for speech in found.items)
     view = run.time_shown(view) if view != "position" else view if placed else "all"
-    told = [s for s in found.items if s.shares and (view == "all" or not s.cannot_tell)]
-    dated = list(filter(day_of, told))
-    shown = dated if 2 * len(dated) > len(told) else told
+    estimated = [speech for speech in found.items if speech.shares]
+    dated = list(filter(day_of, estimated))
+    shown = dated if 2 * len(dated) > len(estimated) else estimated
+    faint = 0 if view == "all" else sum(speech.cannot_tell for speech in shown)
     start = url("runs", name, "speeches")
     pages, drawn = [f"{start}/{speech.position}" for speech in shown], None
-    if shown and view == "position":
+    if len(shown) > faint and view == "position":
         drawn = positions_over_time(run, shown, pages)
-    elif shown and view != "position":
+    elif len(shown) > faint and view != "position":
         drawn = shares_over_time(run, shown, pages, view)
-    undrawn = len(found.items) - len(shown)
-    return {"found": found, "undrawn": undrawn, "drawn": drawn, "view": view, "placed": placed}
+    counts = {"undrawn": len(found.items) - len(shown), "faint": faint}
+    return {**counts, "found": found, "drawn": drawn, "view": view, "placed": placed}
 
 
 @router.get("/speeches")
