@@ -121,6 +121,9 @@ def test_a_lexicon_is_grown_from_seeds_with_no_labels(cuelag, tmp_path):
     refused = "learn other --corpus plain --seeds seeds.yml"
     assert "'green' is not in the tree" in cuelag(f"{refused} --tree us-2013", status=1)
     assert "no column 'party'" in cuelag(f"{refused} --label-column party", status=1)
+    shipped = cuelag("learn us --corpus plain --seeds us-congress --no-fold --json")
+    assert "model-written" in shipped["provenance"]
+    assert dict(shipped["tree"]["colours"])["left"] == "#2a69ac"
 
 
 def test_one_concept_from_seeds_or_a_word_list(cuelag, tmp_path):

@@ -142,9 +142,7 @@ def read_seeds(source: Source, text: TextSettings | None = None) -> SeedFile:
                 else seeds_of(_as_dictionary(lexicon, notes))
             )
         else:
-            # A seed matches as written, so its _ is a space, whatever the format says of stems.
-            spaced = [replace(e, term=f"{e.term.replace('_', ' ')} ") for e in found.entries]
-            listing = replace(found, entries=spaced, stemmed=False)
+            listing = replace(found, stemmed=False, as_written=True)
             read = seeds_of(resolve(listing, None, text or TextSettings()), found.appendix)
     return replace(read, origin=source.name.replace("\0", ""))
 

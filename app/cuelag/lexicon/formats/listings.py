@@ -31,7 +31,8 @@ class CueList:
     """What a file lists. `nested` is its own tree, if it has one.
 
     `stemmed` is as for `TermParser`. With `controls`, a label outside the tree is an effect
-    such as a topic's, and no mistake. `appendix` is what follows the dictionary in a file of seeds.
+    such as a topic's, and no mistake. `appendix` is what follows the dictionary in a file of seeds,
+    whose terms are all matched `as_written`.
     """
 
     entries: list[Listed]
@@ -40,6 +41,7 @@ class CueList:
     controls: bool = False
     notes: list[str] = field(default_factory=list)
     appendix: str = ""
+    as_written: bool = False
 
 
 @dataclass(frozen=True)
@@ -89,11 +91,12 @@ def resolve(listing: CueList, tree: Tree | None, text: TextSettings) -> Dictiona
         raise LimitError(f"The file lists more than {MAX_CUES:,} cues, the limit.")
     tree, entries, notes = _placed(listing, tree)
     parser = TermParser(text, [entry.term for entry in entries], listing.stemmed)
+    term_of = parser.as_written if listing.as_written else parser.of
     phrases: dict[tuple[str, str], Phrase] = {}
     never, repeated, stemmed, stems, lists, merged = [], [], [], [], [], []
     for entry in entries:
         ideology = ideology_in(tree, entry.ideology, entry.place)
-        if not (term := parser.of(entry.term)):
+        if not (term := term_of(entry.term)):
             never.append(repr(entry.term))
             continue
         shown = " ".join(entry.term.replace("_", " ").split())

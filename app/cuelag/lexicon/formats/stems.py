@@ -64,6 +64,10 @@ class TermParser:
             return term_of(words)
         return term_of(words, [self._stem(word, vote, len(words)) for word in words])
 
+    def as_written(self, written: str) -> str:
+        """As `of`, with every `_` as a space and no part as a stem."""
+        return term_of(typed_words(written, self._words))
+
     def is_only_stem(self, written: str) -> bool:
         """Whether this is no English word, but the stem of one, as "immigr" is."""
         return self._vote([self._words.fold(written)]) > 0
