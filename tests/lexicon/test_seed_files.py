@@ -81,3 +81,9 @@ def test_load_seeds(tmp_path):
     assert {"libertarian", "progressive"} <= set(cuelag.load_seeds("us-congress").phrases)
     with pytest.raises(InputError, match="no seeds file"):
         cuelag.load_seeds(tmp_path / "absent.yml")
+
+
+def test_the_shipped_lexicons_seeds_download_whole():
+    shipped = cuelag.load_lexicon("us-congress")
+    found = read_seeds(Source.of("s.yml", write_seeds(shipped.seeds, shipped.tree)))
+    assert (found.seeds, found.tree) == (shipped.seeds, shipped.tree)

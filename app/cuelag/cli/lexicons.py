@@ -84,7 +84,7 @@ def _show_lexicon(given: Given, lexicon: "LexiconDetail") -> None:
     from cuelag.services.lexicons import cards
 
     header = ["ideology", "documents", "words", "cues", "held out", "auc", "folded into"]
-    header += ["passages", "own share", "verdict"]
+    header += ["passages", "recovered", "verdict"]
     rows: list[list[object]] = [
         [
             *(g.ideology, g.documents, g.words, lexicon.cue_counts[g.ideology], g.units, g.auc),

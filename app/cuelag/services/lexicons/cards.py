@@ -62,7 +62,7 @@ def explanation(lexicon: LexiconDetail) -> list[str]:
         )
     if any(grade.recovered is not None for grade in shown):
         paragraphs.append(
-            f"“Own share” is the share that an ideology's held-out {held_out} get in it. About "
+            f"“Recovered” is the share that an ideology's held-out {held_out} get in it. About "
             "half is good, since the background takes the time that signals nothing."
         )
     if any(grade.passages is not None for grade in shown):
