@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from cuelag.services.config import Config
@@ -29,6 +30,8 @@ def test_growing_loses_nothing_on_the_way(page):
     page.get_by_role("button", name="Try these seeds").click()
     page.get_by_role("link", name="wind farms").click()
     expect(page.locator(".passages mark").first).to_have_text("wind farms")
+    violations = Axe().run(page).response["violations"]
+    assert [each["id"] for each in violations if each["impact"] in ("serious", "critical")] == []
 
     page.get_by_label("Accept warm homes").check()
     page.get_by_label("Reject warm homes").check()

@@ -120,3 +120,24 @@ def test_the_shipped_seeds_start_a_form(client):
     assert "model-written" in form["start"]
     assert "#2a69ac" in form["tree_yaml"]
     assert len(form["seeds:libertarian"].splitlines()) > 5
+
+
+@pytest.mark.parametrize("odd", ["a\0b", "a\ud800b", "<b>x</b>"])
+def test_odd_text_among_the_seeds_is_refused_or_kept_as_text(client, site, odd):
+    green = SEEDS["green"]
+    for given in (
+        {"seeds": {odd: green}},
+        {"seeds": {"green": [*green, odd]}},
+        {"seeds": {"green": green}, "accepted": {"green": [odd]}},
+        {"seeds": {"green": green}, "rejected": {odd: green}},
+    ):
+        body = json.dumps({"name": "mine", "corpus": "plain"} | given)
+        as_json = {"Content-Type": "application/json"}
+        answer = client.post("/api/v1/tries", content=body, headers=as_json)
+        assert answer.status_code in (202, 422), given
+        if answer.status_code == 202:
+            execute(site, job := answer.json()["id"])
+            page = client.get(f"/grow/{job}")
+            assert page.status_code == 200
+            assert "A fault in cuelag" not in page.text, given
+            assert "<b>" not in page.text
