@@ -24,19 +24,19 @@ def start_try(site: TheSite, body: LearnRequest) -> Job:
     return growing.start_try(site, body)
 
 
-@router.get("/{job_id}")
-def get_try(site: TheSite, job_id: int) -> Try:
+@router.get("/{id}")
+def get_try(site: TheSite, id: int) -> Try:
     """Where a try's seeds occur, what they recruit, and its report card."""
-    return growing.get_try(site, job_id)
+    return growing.get_try(site, id)
 
 
-@router.get("/{job_id}/passages")
-def get_passages(site: TheSite, job_id: int, ideology: str, phrase: str) -> Passages:
+@router.get("/{id}/passages")
+def get_passages(site: TheSite, id: int, ideology: str, phrase: str) -> Passages:
     """Some uses of a seed or a recruit."""
-    return Passages(items=growing.passages(site, job_id, ideology, phrase))
+    return Passages(items=growing.passages(site, id, ideology, phrase))
 
 
-@router.delete("/{job_id}", status_code=204)
-def forget_tries(site: TheSite, job_id: int) -> None:
+@router.delete("/{id}", status_code=204)
+def forget_tries(site: TheSite, id: int) -> None:
     """Forget a try, and the others of its name."""
-    growing.forget_tries(site, job_id)
+    growing.forget_tries(site, id)
