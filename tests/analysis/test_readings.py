@@ -38,13 +38,15 @@ def test_the_absence_of_one_concept_is_a_finding():
 def test_a_side_is_named_only_if_it_is_clearly_ahead():
     close = reading((0.3, 0.2, 0.4), (0.4, 0.25, 0.5), (0.3, 0.2, 0.45))
     assert close.leading is None
-    assert finding(close).endswith("30% on the right (20–45%): neither is clearly ahead.")
+    assert finding(close).endswith("30% on the right (20–45%): the ranges overlap.")
     # Shares that rise and fall together can differ clearly, although their intervals overlap.
     level = np.linspace(-0.15, 0.15, 200)
     together = np.column_stack([0.3 - 2 * level, 0.4 + level, 0.3 + level])
     apart = np.column_stack([0.3 + 0 * level, 0.4 + level, 0.3 - level])
     for draws, leading in ((together, "left"), (apart, None)):
-        assert Reading(SIDES, close.shares, close.remaining, None, draws).leading == leading
+        found = Reading(SIDES, close.shares, close.remaining, None, draws)
+        assert found.leading == leading
+        assert ("neither is clearly ahead" in finding(found)) == (not leading)
 
 
 @pytest.mark.parametrize(

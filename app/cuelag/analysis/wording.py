@@ -100,8 +100,9 @@ def finding(reading: Reading, time: Time = "all") -> str:
     opening = "Outside the background, draws" if time == "remaining" else "Draws"
     if reading.leading or not others:
         return f"{opening} {_drawn_on(first)}."
-    # A speech in a run that version 0.1 made has no intervals by which to judge.
-    verdict = ": neither is clearly ahead" * (first.lower is not None)
+    # Without draws only the intervals were compared, and a speech of version 0.1 has none.
+    verdict = ": the ranges overlap" if reading.draws is None else ": neither is clearly ahead"
+    verdict *= first.lower is not None
     return f"{opening} {_drawn_on(first)} and {_drawn_on(others[0])}{verdict}."
 
 
