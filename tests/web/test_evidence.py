@@ -87,6 +87,9 @@ def test_a_groups_leading_cues_and_passages_are_its_own(client, stocked):
     listed = client.get(f"{RUN}/documents", params={"order": "right"}).json()["items"]
     on_the_right = [item["shares"]["right"] + item["shares"]["far-right"] for item in listed]
     assert on_the_right == sorted(on_the_right, reverse=True)
+    listed = client.get(f"{RUN}/documents", params={"order": "position"}).json()["items"]
+    places = [item["ideological_position"]["mean"] for item in listed]
+    assert places == sorted(places, reverse=True)
     assert client.get(f"{RUN}/documents", params={"order": "up"}).status_code == 422
 
 

@@ -22,7 +22,7 @@ OPEN = {
 }
 _OF_A_RUN = ("", "/groups/{}", "/groups/{}/traces", "/compare", "/moved-cues")
 _PAGES = (*_OF_A_RUN, "/speeches", "/speeches/{}")
-_ANSWERS = (*_OF_A_RUN, "/groups", "/proportions", "/documents", "/documents/{}/path")
+_ANSWERS = (*_OF_A_RUN, "/groups", "/proportions", "/positions", "/documents", "/documents/{}/path")
 LINKED = {
     *(f"GET /runs/{{}}{part}" for part in _PAGES),
     *(f"GET /api/v1/runs/{{}}{part}" for part in _ANSWERS),
