@@ -256,12 +256,10 @@ def test_labels_and_splits_that_find_nothing_say_so(desk):
     assert "was not split" in desk.entries({"a.txt": "Cut the fare."}, turns="split")[0].reason
 
 
-def test_a_mark_inside_a_sentence_is_taken_out_with_a_note(desk):
-    (entry,) = desk.entries({"a.txt": "We cut the ferry\n\n[[Page H7]]\n\nfare."})
-    assert (desk.words(entry.document), "taken out: 1" in entry.reason) == (
-        "we cut the ferry fare",
-        True,
-    )
+def test_a_mark_inside_a_sentence_stays_in_the_text_and_is_no_word(desk):
+    text = "We cut the ferry\n\n[[Page H7]]\n\nfare."
+    (entry,) = desk.entries({"a.txt": text})
+    assert (entry.document.text, desk.words(entry.document)) == (text, "we cut the ferry fare")
 
 
 def test_preview_lists_the_cast_and_sees_a_debate(desk):

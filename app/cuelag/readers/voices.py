@@ -9,7 +9,7 @@ from typing import Literal
 from cuelag.documents import speaker_of
 from cuelag.readers.drafts import Draft
 from cuelag.readers.options import ImportSettings
-from cuelag.text.transcripts import Span, Transcript, count_words, without_marks_in_sentences
+from cuelag.text.transcripts import Span, Transcript, count_words
 from cuelag.text.transcripts.cast import named_keys
 from cuelag.text.transcripts.names import key_of
 
@@ -53,14 +53,8 @@ class Voices:
         if mode == "own" and not (transcript.markup() or self._settings.speaker_labels):
             yield draft
             return
-        notes = list(draft.notes)
-        if transcript.marks:
-            text, count = without_marks_in_sentences(draft.text)
-            if count:
-                notes.append(f"Times and page marks inside sentences were taken out: {count:,}.")
-                transcript = Transcript(text, speaker, self._settings.cast(), mode == "split")
-        notes += self._unfound(transcript)
-        draft = replace(draft, text=transcript.text, notes=tuple(notes))
+        notes = [*draft.notes, *self._unfound(transcript)]
+        draft = replace(draft, notes=tuple(notes))
         if mode == "split" and transcript.speakers:
             yield from self._split(draft, transcript, speaker)
             return

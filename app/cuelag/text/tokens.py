@@ -15,6 +15,7 @@ from cuelag.documents import Document
 from cuelag.kernels import inlined, kernel
 from cuelag.progress import Progress, silent
 from cuelag.settings import TextSettings
+from cuelag.text.transcripts.marks import marks_in_sentences
 from cuelag.text.words import LEADING_SIGNS, TRAILING_SIGNS, Words
 
 _BATCH_CHARACTERS = 2_000_000
@@ -166,6 +167,8 @@ def _code_points(documents: Sequence[Document]) -> tuple[str, Ints, Ints]:
     for offset, document in zip(offsets.tolist(), documents, strict=False):
         for start, end in document.left_out:
             codes[offset + start : offset + min(end, len(document.text))] = _PARAGRAPH
+        for start, end in marks_in_sentences(document.text, document.left_out):
+            codes[offset + start : offset + end] = ord(" ")
     return text, codes, offsets
 
 

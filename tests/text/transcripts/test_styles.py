@@ -7,7 +7,10 @@ import time
 
 import pytest
 
-from cuelag.text.transcripts import Cast, Transcript, outside, without_marks_in_sentences
+from cuelag import Document, TextSettings
+from cuelag.lexicon.matching import find_matches
+from cuelag.text.tokens import tokenise
+from cuelag.text.transcripts import Cast, Transcript, outside
 from cuelag.text.transcripts.corrections import after_correction, after_renaming
 
 PROSE = "We will go on with the work of this country, as we said we would. " * 40
@@ -229,6 +232,11 @@ def test_moderators_get_no_document(top, label, question):
     assert len(Transcript(text, "", Cast(own=["Kim"]), True).speakers) == 3
 
 
+def ferry_fares(text):
+    document = Document("", text, left_out=Transcript(text).left_out())
+    return len(find_matches(tokenise([document], TextSettings()), ["ferri_fare"]).cue)
+
+
 def test_a_senator_who_asks_the_questions_is_no_moderator():
     text = "Senator Lee. Why?\nDr. Ray. It costs much more now.\n" * 3
     assert Transcript(text, labelled=True).speakers == ("Lee", "Ray")
@@ -241,14 +249,15 @@ def test_a_senator_who_asks_the_questions_is_no_moderator():
      "\n\n2\n00:00:01,000 --> 00:00:02,000\n", "\n\n3 Jun 2008 : Column 12\n\n", "\n\n4.15 pm\n\n"],
 )  # fmt: skip
 def test_times_and_page_marks_are_no_words_and_cut_no_phrase(mark):
-    text, count = without_marks_in_sentences(f"We cut the ferry{mark}fare.{mark}Yes.")
-    assert (count, re.findall(r"ferry\sfare", text) != []) == (1, True)
+    text = f"We cut the ferry{mark}fare.{mark}Yes."
+    assert ferry_fares(text) == 1
     assert own(text) == "we cut the ferry fare yes"
 
 
 def test_bare_page_numbers_and_a_running_clock():
     pages = "".join(f"{PROSE}the ferry\n\n{n}\n\nfare. " for n in (7, 8, 9))
-    assert without_marks_in_sentences(pages)[0].count("ferry\nfare") == 3
+    assert ferry_fares(pages) == 3
+    assert ferry_fares("We cut the ferry (APPLAUSE) fare.") == 0
     assert own("We (1:02) cut (1:30) the (2:05) fare") == "we cut the fare"
 
 
@@ -257,7 +266,7 @@ def test_bare_page_numbers_and_a_running_clock():
     ["See John (3:16) and Luke (4:18).", "Steps\n1\nPlan\n2\nBuild\n3\nRest", "At\n10:30 we vote."],
 )
 def test_verses_lists_and_hours_are_words(text):
-    assert (Transcript(text).left_out(), without_marks_in_sentences(text)) == ((), (text, 0))
+    assert Transcript(text).left_out() == ()
 
 
 @pytest.mark.parametrize("style", STYLES)
@@ -295,7 +304,7 @@ def test_time_grows_with_the_text_and_no_faster(piece):
     letters = str.maketrans("0123456789", "ABCDEFGHIJ")
     text = "".join(piece.format(str(n).translate(letters)) for n in range(30_000 // len(piece)))
     started = time.process_time()
-    transcript = Transcript(without_marks_in_sentences(text)[0], "Lee")
+    transcript = Transcript(text, "Lee")
     after_correction(text, transcript.left_out(), text, "Lee")
     assert transcript.speakers is not None
     assert time.process_time() - started < 5

@@ -9,7 +9,7 @@ from functools import cached_property
 from cuelag.text.transcripts.cast import Cast, accepted, named_keys, without_headings
 from cuelag.text.transcripts.directions import Span, find_directions, merged
 from cuelag.text.transcripts.labels import Label, candidates
-from cuelag.text.transcripts.marks import find_marks, without_marks_in_sentences
+from cuelag.text.transcripts.marks import find_marks
 from cuelag.text.transcripts.names import CROWD, own_keys, people
 from cuelag.text.transcripts.turns import Turn, find_moderators, find_turns
 
@@ -21,7 +21,6 @@ __all__ = [
     "count_words",
     "find_directions",
     "outside",
-    "without_marks_in_sentences",
 ]
 
 _BRACKETED_LINE = re.compile(r"(?m)^[ \t]*(?:\([^()]{2,70}\)|\[[^\[\]]{2,300}\])[ \t]*$")
@@ -50,8 +49,7 @@ class Transcript:
         self, text: str, speaker: str = "", cast: Cast | None = None, labelled: bool = False
     ) -> None:
         self.text, cast = text, cast or Cast()
-        self.marks = find_marks(text)
-        self.directions = merged([*find_directions(text), *self.marks])
+        self.directions = merged([*find_directions(text), *find_marks(text)])
         found = [x for x in candidates(text, [*cast.own, *cast.others]) if not self._inside(x)]
         self.labels: list[Label] = []
         self.turns: list[Turn] = []

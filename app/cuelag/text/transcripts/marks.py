@@ -1,6 +1,7 @@
 """Times and page marks, which a transcriber or a printer put among the words."""
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 
 from cuelag.text.transcripts.directions import Span, merged
@@ -32,6 +33,7 @@ _PAGE_LINE = re.compile(
 # Numbered items come closer together than the numbers of pages do.
 _SHORTEST_PAGE = 400
 _FIRST_YEAR = 1700
+_LONGEST_MARK = 200
 
 
 def find_marks(text: str) -> list[Span]:
@@ -78,18 +80,27 @@ def _running(times: list[str]) -> bool:
     return len(clocks) > 2 and clocks[0][0] < 2 and all(a <= b for a, b in pairwise(clocks))
 
 
-def without_marks_in_sentences(text: str) -> tuple[str, int]:
-    """The text without the marks that would cut a phrase in two, and how many those were."""
-    parts, at = list[str](), 0
-    for start, end in _with_their_space(text, find_marks(text)):
+def marks_in_sentences(text: str, left_out: Sequence[Span]) -> list[Span]:
+    """The marks among `left_out` that stand inside a sentence, with the space around them.
+
+    Anything else that is left out parts the words on either side of it, and these must not.
+    """
+    marks = [(start, end) for start, end in left_out if _are_marks(text[start:end])]
+    found = []
+    for start, end in _with_their_space(text, marks):
         line = text[max(start - 80, 0) : start].rpartition("\n")[2]
         # A line of capitalised words before a time is a label or a heading.
         named = all(not word[0].islower() for word in line.split()) and not line.isupper()
         runs_on = not named or (text[end : end + 1].islower() and len(line.split()) not in (2, 3))
         if runs_on and line[-1:].isalnum() and text[end : end + 1].isalnum():
-            parts += text[at:start], "\n" if "\n" in text[start:end] else " "
-            at = end
-    return "".join([*parts, text[at:]]), len(parts) // 2
+            found.append((start, end))
+    return found
+
+
+def _are_marks(text: str) -> bool:
+    if len(text) > _LONGEST_MARK:
+        return False
+    return not _PAGE_LINE.sub("", "\n" + _BRACKETED_PAGE.sub("", re.sub(TIME, "", text))).strip()
 
 
 def _with_their_space(text: str, spans: list[Span]) -> list[Span]:
