@@ -14,7 +14,7 @@ from cuelag.arrays import Floats, Ints
 
 CEILING = 1.5
 """Weights are eased towards this, so that one phrase cannot decide a stretch."""
-MIN_OWN_SHARE = 0.6
+MIN_OWN_SHARE = 0.5
 """The part of its held-out passages that an ideology must keep. The likelihood alone would let
 the background take most of them, and nearly all of a speech in another genre."""
 _TRIED = 0.05 * 1.2 ** np.arange(22)
