@@ -144,6 +144,14 @@ def test_one_concept_is_grown_with_no_labels(references):
     assert [group.own_means[1] for group in run.groups] == pytest.approx([0, 1 / 3, 1], abs=0.15)
 
 
+def test_with_no_labels_a_parent_takes_the_cues_of_a_folded_ideology(references):
+    unlabelled = [replace(d, metadata={}) for d in references]
+    seeds = Seeds({"green": SEEDS.phrases["green"], "nonsense": tuple(UNRELATED)})
+    lexicon = learn(unlabelled, TREE, seeds=seeds)
+    assert lexicon.folded["nonsense"] == "right"
+    assert set(UNRELATED) <= weights(lexicon, "right").keys()
+
+
 @pytest.mark.parametrize(
     ("phrases", "cause"),
     [

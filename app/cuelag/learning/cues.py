@@ -1,7 +1,7 @@
 """From the weights that labels and seeds gave to a lexicon's cues."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import compress
 
 import numpy as np
@@ -55,6 +55,14 @@ class Grown:
     table: Table = field(default_factory=dict)
     phrases: Mapping[str, str] = field(default_factory=dict)
     stems: Mapping[str, str] = field(default_factory=dict)
+
+    def folded(self, into: Mapping[str, str]) -> "Grown":
+        """With each folded ideology's cues given to its parent."""
+        table = {
+            term: {into.get(name, name): weight for name, weight in weights.items()}
+            for term, weights in self.table.items()
+        }
+        return replace(self, table=table)
 
     def added_to(self, learned: Table, dropped: Collection[str]) -> Table:
         """Both kinds of weights, but for the ideologies `dropped`."""

@@ -10,7 +10,7 @@ from scipy import sparse
 from cuelag.arrays import Floats
 from cuelag.documents import Document
 from cuelag.errors import InputError
-from cuelag.learning import calibration, grading, holdout, seeding
+from cuelag.learning import calibration, grading, holdout
 from cuelag.learning.cues import (
     Grown,
     Table,
@@ -26,6 +26,7 @@ from cuelag.learning.fits import Fit, Weights
 from cuelag.learning.labels import Labels, classes_below, read_labels
 from cuelag.learning.paper_methods import fit_whole_tree
 from cuelag.learning.references import Passages, References, prepare
+from cuelag.learning.seeding import PASSAGE_WORDS, Seeding, find_seeds
 from cuelag.learning.terms import Candidates, find_candidates, paper_candidates
 from cuelag.lexicon.model import Cue, Lexicon
 from cuelag.lexicon.report import RESTART_RATE, Calibration, ReportCard, frequency_band
@@ -81,7 +82,7 @@ class Learner:
     @cached_property
     def short_passages(self) -> Passages:
         """The passages that seeds pick out."""
-        return Passages.cut(self.read().tokens, seeding.PASSAGE_WORDS)
+        return Passages.cut(self.read().tokens, PASSAGE_WORDS)
 
     @cached_property
     def _short_counts(self) -> sparse.csr_array:
@@ -112,12 +113,14 @@ class Learner:
         learned = table_of(self._candidates, finals, ())
         if seeds:
             progress(0.8, "Growing the seeds")
-            found = self._seeding(labels, seeds)
+            found = self.seeding(labels, seeds)
             grown = grow(found, seeds, learned)
             grades |= grading.seeded_grades(found)
         everything = grown.added_to(learned, ())
         cued = {name for weights in everything.values() for name in weights if weights[name] > 0}
         folded = grading.fold(tree, grades, cued, self.settings.fold)
+        if not labels.taught:  # A parent then has nothing else to be known by.
+            grown = grown.folded(folded)
         if not (table := self._table(finals, grown, folded)):
             raise InputError(
                 f"No phrase marks any ideology in these {len(references.tokens.word):,} words. "
@@ -235,17 +238,16 @@ class Learner:
             fits.append(self._fits[key])
         return split, fits
 
-    def _seeding(self, labels: Labels, seeds: Seeds) -> seeding.Seeding:
-        uses = seeding.find_seeds(self.read(), self.short_passages, labels, seeds.phrases)
+    def seeding(self, labels: Labels, seeds: Seeds) -> Seeding:
+        """The seeds' passages in this corpus."""
+        uses = find_seeds(self.read(), self.short_passages, labels, seeds.phrases)
         if not uses.counts.any():
             raise InputError(
                 f"None of the {len(uses.term):,} seeds occurs in these documents"
                 f"{', on its own side' * bool(len(uses.seed))}. Seeds match as written: end one "
                 "with * to take in its other forms."
             )
-        return seeding.Seeding(
-            self._candidates, self.short_passages, self._short_counts, labels, uses
-        )
+        return Seeding(self._candidates, self.short_passages, self._short_counts, labels, uses)
 
     def _balance(self, labels: Labels) -> Floats:
         """Each document's weight in the background. The two largest branches count alike."""

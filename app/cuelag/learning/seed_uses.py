@@ -62,7 +62,7 @@ def recruit_uses(
 
     That is before any decision on them, and before any ideology is folded.
     """
-    found = learner._seeding(labels, seeds)
+    found = learner.seeding(labels, seeds)
     candidates = found.candidates
     grown = grow(found, Seeds(seeds.phrases), {cue.term: dict(cue.weights) for cue in lexicon.cues})
     typed = {*grown.phrases, *grown.stems.values()}

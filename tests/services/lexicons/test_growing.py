@@ -61,9 +61,7 @@ def test_a_seeds_own_side_is_that_of_its_labelled_ancestor(site):
         assert use.on_side == (use.metadata["ideology"] == "right")
     unlabelled = tried(site, seeds={"libertarian": phrases}, tree="us-2013", label_column="none")
     assert {seed.own_side for seed in unlabelled.findings.seeds} == {None}
-    assert "all would be folded" in unlabelled.findings.report.notes[0]
-    saved = request(seeds={"libertarian": phrases}, tree="us-2013", label_column="none")
-    assert "all would be folded" in steps.finish(site, learning.start_learning(site, saved)).error
+    assert "Folded into right" in " ".join(unlabelled.findings.report.notes)
 
 
 def test_the_corpus_is_read_again_only_when_it_or_a_setting_changes(themed, monkeypatch):

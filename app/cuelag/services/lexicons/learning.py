@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from copy import copy
 from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +12,7 @@ from cuelag.errors import InputError, NotFoundError
 from cuelag.lexicon.formats import SeedFile
 from cuelag.lexicon.model import Lexicon
 from cuelag.lexicon.seeds import Seeds
-from cuelag.progress import Progress, portion
+from cuelag.progress import portion
 from cuelag.readers import Source
 from cuelag.services.corpora.corpora import check_columns
 from cuelag.services.jobs.jobs import Job, Kind, submit
@@ -30,12 +29,6 @@ from cuelag.tree import Tree
 
 if TYPE_CHECKING:
     from cuelag.learning.learn import Learner
-
-
-_ALL_FOLDED = (
-    "No ideology's seeds pass their test, so all would be folded and no cue would be left. Add "
-    "seeds or texts, or turn folding off."
-)
 
 
 @dataclass(frozen=True)
@@ -124,25 +117,8 @@ def learned(lease: Lease, until: float) -> Iterator[Learned]:
             column = normalise_column(plan.settings.label_column)
             labels = (document.metadata.get(column, "") for document in learner.documents)
             tree = Tree.flat([*plan.seeds.phrases, *labels])
-        lexicon = _learn(learner, tree, plan.seeds, portion(lease.progress, 0, until), lease.kind)
+        lexicon = learner.learn(tree, plan.seeds, portion(lease.progress, 0, until))
         yield Learned(lexicon, learner, tree, ids, corpus.name)
-
-
-def _learn(
-    learner: "Learner", tree: Tree | None, seeds: Seeds | None, progress: Progress, kind: str
-) -> Lexicon:
-    """With no labels, folding may leave no cue. A try must then still show what its seeds found."""
-    try:
-        return learner.learn(tree, seeds, progress)
-    except InputError:
-        if not (seeds and learner.settings.fold) or learner.labels(tree, seeds).taught:
-            raise
-    unfolding = copy(learner)
-    unfolding.settings = replace(learner.settings, fold=False)
-    lexicon = unfolding.learn(tree, seeds, progress)
-    if kind == "learn" or not lexicon.report:
-        raise InputError(_ALL_FOLDED)
-    return replace(lexicon, report=replace(lexicon.report, notes=(_ALL_FOLDED,)))
 
 
 def learn_job(lease: Lease) -> None:
