@@ -9,6 +9,7 @@ from typing import Literal
 from cuelag.documents import speaker_of
 from cuelag.readers.drafts import Draft
 from cuelag.readers.options import ImportSettings
+from cuelag.readers.sources import clean_text
 from cuelag.text.transcripts import Span, Transcript, count_words
 from cuelag.text.transcripts.cast import named_keys
 from cuelag.text.transcripts.names import key_of
@@ -78,7 +79,8 @@ class Voices:
         wanted = self._settings.speaker_labels
         if wanted and not named_keys(wanted, keys):
             found = _listed(turn.speaker for turn in transcript.turns)
-            return [f"No turn has the label {' or '.join(wanted)}. Its labels: {found or 'none'}."]
+            named = clean_text(" or ".join(wanted))
+            return [f"No turn has the label {named}. Its labels: {found or 'none'}."]
         return []
 
     def _split(self, draft: Draft, transcript: Transcript, speaker: str) -> Iterator[Draft]:
