@@ -35,10 +35,11 @@ right:
     government intervention, government power, government monopoly, state power, statism,
     libertarianism, libertarians, rent-seeking, cronyism, occupational licens*, asset forfeiture,
     eminent domain, nanny state, surveillance state]
-  populist: [elites, elitist*, liberal elite*, coastal elite*, media elite*, globalist*, globalism,
-    the swamp, rigged, political class, ruling class, donor class, political establishment,
-    republican establishment, washington insiders, inside the beltway, career politicians,
-    corrupt politicians, liberal media, mainstream media, fake news]
+  populist: [elites, elitist*, liberal elite*, coastal elite*, ruling elite*, political elite*,
+    globalist*, globalism, the swamp, rigged, political class, ruling class, donor class,
+    political establishment, washington insiders, career politicians, corrupt politicians,
+    special interests, well-connected, powerful interests, corrupt system, oligarchy, media elite*,
+    liberal media, mainstream media, fake news, corporate media]
   religious-right: [unborn, preborn, sanctity of life, sanctity of human life, sanctity of marriage, pro-life,
     right to life, culture of life, innocent life, abortion industry, religious liberty, traditional marriage,
     one man and one woman, judeo-christian, christian values, traditional values, god-given, almighty god,

@@ -15,7 +15,6 @@ from cuelag.tree import Tree
 
 REPLICATES = 2000
 LEVEL = 0.95
-_LEXICON_REPLICATES = 200
 _PATTERNS = 4099
 _REPLICATES_AT_ONCE = 250
 
@@ -53,10 +52,10 @@ def speech_variation(means: Floats, weights: Floats, stream: int) -> Floats:
 
 
 @cache
-def _directions() -> Floats:
+def _directions() -> Ints:
     """The direction of each cue's error in each replicate of the lexicon."""
-    half = np.random.default_rng(0).choice([-1.0, 1.0], (_PATTERNS, _LEXICON_REPLICATES // 2))
-    return np.hstack([half, -half])
+    signs = np.random.default_rng(0).integers(0, 2, (_PATTERNS, REPLICATES // 2), np.int8)
+    return 2 * np.hstack([signs, 1 - signs]) - 1
 
 
 def cue_error(lexicon: Lexicon, cue: Ints, weight: Floats, draws: Floats) -> Floats:
@@ -76,8 +75,9 @@ def cue_error(lexicon: Lexicon, cue: Ints, weight: Floats, draws: Floats) -> Flo
     surplus = uses - uses.sum() * usual
     surplus = np.sign(surplus) * np.sqrt(np.maximum(surplus**2 - 4 * uses, 0))
     errors = np.array(lexicon.calibration.cue_errors)[frequency_band(lexicon.frequency[used])]
-    changes = _directions()[used % _PATTERNS].T @ ((surplus * errors)[:, None] * np.log(rates))
-    return np.resize(changes @ np.cov(draws.T), draws.shape)
+    moving = np.flatnonzero(surplus)
+    changes = (surplus * errors)[moving, None] * np.log(rates[moving]) @ np.cov(draws.T)
+    return _directions()[used[moving] % _PATTERNS].T @ changes
 
 
 def onto_simplex(draws: Floats) -> Floats:
