@@ -26,8 +26,11 @@ def origin(tmp_path_factory, learned):
     steps.import_documents(site, "talks", texts.campaign())
     lexicons.save_lexicon(site, "words", learned, provenance="Invented.")
     steps.make_run(site)
-    steps.make_run(site, "paper", emissions="paper", max_sweeps=400, chains=1)
+    paper = {"emissions": "paper", "max_sweeps": 400, "chains": 1}
+    steps.make_run(site, "paper", **paper)
     steps.make_run(site, "by epoch", by=("epoch",))
+    steps.import_documents(site, "few", texts.campaign(speeches=1))
+    steps.make_run(site, "by id", corpus="few", by=("id",), **paper)
     return site
 
 
@@ -99,9 +102,6 @@ def test_it_moves_to_another_server(origin, site, with_texts):
 
 
 def test_a_paper_run_by_id_still_reproduces_after_a_round_trip(origin, site):
-    steps.import_documents(origin, "few", texts.campaign(speeches=1))
-    settings = {"emissions": "paper", "max_sweeps": 400, "chains": 1}
-    steps.make_run(origin, "by id", corpus="few", by=("id",), **settings)
     archives.import_archive(site, Source.of("a.zip", packed(origin, "by id")))
     again = opened(packed(site, "by id"))
     assert (again.speakers, reproduce(again).verdict) == ([0, 1, 1], "exact")

@@ -13,7 +13,7 @@ from cuelag.services.config import Config
 from cuelag.services.jobs import jobs
 from cuelag.services.site import Site
 from cuelag.store.tables import BundleRow, JobInputRow, JobRow, RunRow
-from support import servers, steps, team
+from support import servers, steps, team, texts
 
 pytestmark = pytest.mark.slow
 
@@ -41,10 +41,10 @@ def under_way(site, name, settings=LONG):
     return job
 
 
-def assert_undisturbed(crew, job, site=None):
+def assert_undisturbed(crew, job, site=None, like="undisturbed"):
     site = site or crew.site
     assert (found := team.ended(site, job)).state == "succeeded", found.error
-    assert team.fingerprint(site, job.target) == team.fingerprint(crew.site, "undisturbed")
+    assert team.fingerprint(site, job.target) == team.fingerprint(crew.site, like)
     assert team.count(site, RunRow, RunRow.name.is_(None)) == 0
     assert site is not crew.site or crew.log().count(f"job={job.id} succeeded") <= 1
     servers.wait_for(lambda: not team.count(site, BundleRow) + team.count(site, JobInputRow))
@@ -62,11 +62,16 @@ def empty_redis(site):
 
 
 def test_two_workers_share_a_run_even_after_redis_was_emptied(crew):
+    # A round of the usual corpus is over before a call for help would be worth making.
+    alone = Site(crew.site.config, foreground=True)
+    steps.import_documents(alone, "many", texts.campaign(speeches=150))
+    settings = {"corpus": "many", "chains": 3, "max_sweeps": 1000}
+    steps.make_run(alone, "alone", **settings)
     crew.ready(2)
     servers.wait_for(lambda: listeners(crew.site) == 2)
     empty_redis(crew.site)
-    job = steps.start_run(crew.site, "shared", **LONG)
-    assert_undisturbed(crew, job)
+    job = steps.start_run(crew.site, "shared", **settings)
+    assert_undisturbed(crew, job, like="alone")
     assert f"job={job.id} is helped" in crew.log()
 
 
