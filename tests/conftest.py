@@ -19,7 +19,7 @@ def pytest_itemcollected(item):
     database = item.callspec.params.get("database_url") if hasattr(item, "callspec") else None
     if database == "postgresql" or {"postgres", "redis_url"} & set(item.fixturenames):
         item.add_marker("service")
-    if "chromium" in item.fixturenames:
+    if database == "postgresql" or "chromium" in item.fixturenames:
         item.add_marker("slow")
 
 
