@@ -22,7 +22,7 @@ class Archive:
     """A run, its lexicon and its documents.
 
     Without `has_texts`, a document's text is dots but for its cues, and its metadata are the
-    grouping columns. `speakers` is as in `inference.Study`. Format 1 did not say when the run was
+    grouping columns. `speakers` is as in `inference.plan`. Format 1 did not say when the run was
     made.
     """
 

@@ -9,7 +9,8 @@ from cuelag.archive.contents import Archive, members_of
 from cuelag.arrays import Floats
 from cuelag.clip.sampler import SAMPLER_VERSION
 from cuelag.errors import InputError
-from cuelag.inference.infer import Study, find_cues, run_study
+from cuelag.inference.infer import assemble, run_batch, sample_groups
+from cuelag.inference.plan import Plan, PlannedGroup
 from cuelag.progress import Progress, silent
 from cuelag.results import GroupResult, Run
 
@@ -35,7 +36,7 @@ def reproduce(archive: Archive, progress: Progress = silent) -> Reproduction:
     On the same platform and sampler the draws must be identical. Elsewhere floating-point
     arithmetic differs, so the means must agree within Monte Carlo error.
     """
-    old, sequences = archive.run, [document.cues for document in archive.run.documents]
+    old = archive.run
     if old.settings.emissions == "anchored" and old.versions.get("sampler") != SAMPLER_VERSION:
         release = old.versions.get("cuelag")
         raise InputError(
@@ -43,11 +44,17 @@ def reproduce(archive: Archive, progress: Progress = silent) -> Reproduction:
             f"does not have. Install cuelag {release} to reproduce it. This version still opens "
             "it, with `cuelag unarchive`."
         )
+    groups = zip(
+        (group.key for group in old.groups), members_of(old), archive.speakers, strict=True
+    )
+    plan = Plan(old.settings, [PlannedGroup(place, *group) for place, group in enumerate(groups)])
     if archive.has_texts:
-        sequences = find_cues(archive.documents, archive.lexicon, old.settings.mask_names or ())
-    groups = list(zip((group.key for group in old.groups), members_of(old), strict=True))
-    study = Study([document.id for document in old.documents], sequences, groups, archive.speakers)
-    new = run_study(study, archive.lexicon, old.settings, progress)
+        documents = [archive.documents[position] for position in plan.positions]
+        summaries = run_batch(plan, documents, archive.lexicon, progress)
+    else:
+        found = {at: (document.id, document.cues) for at, document in enumerate(old.documents)}
+        summaries = sample_groups(plan, found, archive.lexicon, progress)
+    new = assemble(summaries, archive.lexicon, old.settings)
 
     pairs = [pair for pair in zip(old.groups, new.groups, strict=True) if pair[0].estimated]
     same_platform = all(old.versions.get(k) == v for k, v in new.versions.items() if k != "cuelag")

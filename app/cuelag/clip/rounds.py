@@ -1,7 +1,7 @@
 """A round of sweeps, and what it yields. Both models are sampled a round at a time.
 
-A round is a pure function of a chain's state and a random stream. So rounds can run on any thread
-or machine, be stored between times, and always give the same draws.
+A round is a pure function of a chain's state and a random stream. So rounds can run on any thread,
+and always give the same draws.
 """
 
 from typing import NamedTuple

@@ -1,6 +1,6 @@
 """Several chains of every block, advanced in rounds until they converge or the budget ends."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple, Protocol
@@ -143,21 +143,11 @@ class BlockDraws:
         return all(group.converged for group in self.groups)
 
 
-Executor = Callable[[Iterable[Task]], Iterator[Outcome]]
-"""Performs tasks, anywhere and in any order, and yields their outcomes in the order given."""
-
-
-def on_threads(tasks: Iterable[Task]) -> Iterator[Outcome]:
-    """The executor that uses this process's cores."""
-    return in_threads(perform, tasks)
-
-
 def sample(
     blocks: Sequence[tuple[Block, int]],
     tree: Tree,
     settings: RunSettings,
     progress: Progress = silent,
-    execute: Executor = on_threads,
 ) -> list[BlockDraws]:
     """Sample each block. The number beside it names its random streams."""
     warm_up, kept = make_schedule(settings)
@@ -168,11 +158,12 @@ def sample(
     for number, plan in enumerate(kept):
         rounds = [*warm_up, plan] if number == 0 else [plan]
         sweeps = sum(each.sweeps for each in rounds)
-        outcomes = execute(
+        tasks = (
             Task(draws.block, state, rounds, (*draws.stream, chain, number))
             for draws in active
             for chain, state in enumerate(draws.states)
         )
+        outcomes = in_threads(perform, tasks)
         waiting = sum(draws.block.size for draws in active)
         # Nobody knows how long convergence will take; guess that it needs a few more rounds.
         later = len(kept) - number - 1 if settings.schedule == "paper" else 3

@@ -69,17 +69,15 @@ class GroupInput:
         return np.hstack([getattr(sequence, name) for sequence in self.sequences])
 
 
-def background_rate(lexicon: Lexicon, sequences: Sequence[CueSequence]) -> float:
+def background_rate(lexicon: Lexicon, cues: int, time: int) -> float:
     """The background's cues in 1,000 words.
 
-    If the references' is not known, these documents are taken to lie midway, on a log scale,
-    between the background and the ideologies.
+    If the references' is not known, the documents, with their `cues` and their `time` in lags,
+    are taken to lie midway, on a log scale, between the background and the ideologies.
     """
     if lexicon.calibration and lexicon.calibration.words:
         rate = lexicon.frequency.sum() / lexicon.calibration.words
     else:
-        cues = sum(len(sequence.cue) for sequence in sequences)
-        time = sum(int(sequence.lag.sum()) + sequence.final_lag for sequence in sequences)
         denser = np.average(lexicon.rates[:, 1:].mean(axis=1), weights=lexicon.frequency)
         rate = cues / max(time, cues) / np.sqrt(denser)
     return float(np.clip(float(f"{1000 * rate:.4g}"), 1e-6, 1e6))

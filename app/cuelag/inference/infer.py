@@ -1,42 +1,31 @@
-"""From documents and a lexicon to a run (paper 3)."""
+"""From documents and a lexicon to a run (paper 3): plan it, run its batches, and assemble it.
+
+`infer` takes these steps with one batch. Workers take them with many.
+"""
 
 import platform
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from importlib.metadata import version
 
 from llvmlite.binding import get_host_cpu_name
 
-from cuelag.clip.sampler import SAMPLER_VERSION, Executor, on_threads, sample
-from cuelag.clip.schedule import make_schedule
-from cuelag.documents import Document, column_values, first_column, normalise_column
-from cuelag.errors import InputError, LimitError
+from cuelag.clip.sampler import SAMPLER_VERSION, sample
+from cuelag.documents import Document
+from cuelag.errors import InputError
 from cuelag.inference.blocks import GroupInput, background_rate, block_maker
-from cuelag.inference.groups import split_groups
-from cuelag.inference.summary import summarise_block, without_estimate
+from cuelag.inference.plan import Plan, plan_run
+from cuelag.inference.summary import Summary, summarise_block, without_estimate
 from cuelag.kernels import in_threads
 from cuelag.lexicon.masking import name_mask
 from cuelag.lexicon.matching import cue_sequences, find_matches
 from cuelag.lexicon.model import Lexicon
 from cuelag.progress import Progress, portion, silent
-from cuelag.results import CueSequence, DocumentResult, GroupResult, Run
+from cuelag.results import CueSequence, GroupResult, Run
 from cuelag.settings import MAX_DRAW_BYTES, RunSettings
 from cuelag.text.tokens import tokenise
 
 _FEW_CUES = 50
-
-
-@dataclass(frozen=True)
-class Study:
-    """All that a run needs to know of its documents: their cues and lags, but not their texts.
-
-    `groups` pairs each key with its documents' positions. `speakers` numbers each group's speaker.
-    """
-
-    ids: Sequence[str]
-    sequences: Sequence[CueSequence]
-    groups: Sequence[tuple[Mapping[str, str], Sequence[int]]]
-    speakers: Sequence[int]
 
 
 def find_cues(
@@ -56,103 +45,96 @@ def infer(
     lexicon: Lexicon,
     settings: RunSettings | None = None,
     progress: Progress = silent,
-    execute: Executor = on_threads,
     max_draw_bytes: int = MAX_DRAW_BYTES,
 ) -> Run:
     """Estimate each group's shares. The run's settings have their defaults made explicit."""
-    settings = settings or RunSettings()
-    if not documents:
-        raise InputError("There are no documents to run on.")
-    if settings.emissions == "paper" and not lexicon.states.poles:
-        raise InputError(
-            "The paper's model has no background to set a concept against. Use anchored emissions."
-        )
-    groups = split_groups(documents, list(dict.fromkeys(map(normalise_column, settings.by))))
-    check_size(len(groups), lexicon, settings, max_draw_bytes)
-    if settings.mask_names is None:
-        settings = replace(settings, mask_names=tuple(sorted(set(_names(documents)) - {""})))
-    settings = replace(settings, by=tuple(groups[0][0]))
-    sequences = find_cues(documents, lexicon, settings.mask_names or (), portion(progress, 0, 0.05))
-    speakers = speakers_of(documents, [members for _, members in groups])
-    study = Study([document.id for document in documents], sequences, groups, speakers)
-    return run_study(study, lexicon, settings, portion(progress, 0.05, 1), execute)
+    plan = plan_run(documents, lexicon, settings or RunSettings(), max_draw_bytes)
+    plan = with_cue_rate(plan, lexicon, [documents])
+    ordered = [documents[position] for position in plan.positions]
+    return assemble(run_batch(plan, ordered, lexicon, progress), lexicon, plan.settings)
 
 
-def _names(documents: Sequence[Document]) -> list[str]:
-    column = first_column(documents, "speaker", "author")
-    return column_values(documents, column) if column else [""] * len(documents)
+def with_cue_rate(plan: Plan, lexicon: Lexicon, parts: Iterable[Sequence[Document]]) -> Plan:
+    """The plan with an explicit `cue_rate`. Only for a word list are the documents read."""
+    settings = plan.settings
+    if settings.emissions != "anchored" or settings.cue_rate is not None:
+        return plan
+    cues = time = 0
+    if not (lexicon.calibration and lexicon.calibration.words):
+        for documents in parts:
+            for sequence in find_cues(documents, lexicon, settings.mask_names or ()):
+                cues += len(sequence.cue)
+                time += int(sequence.lag.sum()) + sequence.final_lag
+        if not cues:
+            raise _no_cues(lexicon, len(plan.positions))
+    return replace(plan, settings=replace(settings, cue_rate=background_rate(lexicon, cues, time)))
 
 
-def speakers_of(documents: Sequence[Document], groups: Sequence[Sequence[int]]) -> list[int]:
-    """A number for each group's speaker. Groups of several speakers, or of none, share one."""
-    names, numbers = _names(documents), dict[str, int]()
-    voices = [{names[index] for index in members} for members in groups]
-    return [numbers.setdefault(v.pop() if len(v) == 1 else "", len(numbers)) for v in voices]
+def run_batch(
+    batch: Plan, documents: Sequence[Document], lexicon: Lexicon, progress: Progress = silent
+) -> list[Summary]:
+    """Find the cues of some groups, sample and summarise. `documents` follow `batch.positions`."""
+    names = batch.settings.mask_names or ()
+    sequences = find_cues(documents, lexicon, names, portion(progress, 0, 0.05))
+    found = zip((document.id for document in documents), sequences, strict=True)
+    placed = dict(zip(batch.positions, found, strict=True))
+    return sample_groups(batch, placed, lexicon, portion(progress, 0.05, 1))
 
 
-def check_size(groups: int, lexicon: Lexicon, settings: RunSettings, limit: int) -> None:
-    """Refuse a run whose draws could outgrow the memory."""
-    draws = sum(plan.draws for plan in make_schedule(settings)[1])
-    needed = 4 * groups * settings.chains * draws * (len(lexicon.states) + 4)
-    if needed > limit:
-        raise LimitError(
-            f"The draws of {groups:,} groups could take {needed / 2**30:.1f} GB, and the limit "
-            f"(max_draw_bytes) is {limit / 2**30:.1f} GB. Use fewer groups, or lower max_sweeps."
-        )
-
-
-def run_study(
-    study: Study,
+def sample_groups(
+    batch: Plan,
+    found: Mapping[int, tuple[str, CueSequence]],
     lexicon: Lexicon,
-    settings: RunSettings,
     progress: Progress = silent,
-    execute: Executor = on_threads,
-) -> Run:
-    """Sample and summarise documents whose cues are already found."""
-    members = [
-        GroupInput(index, key, [(at, study.ids[at], study.sequences[at]) for at in positions])
-        for index, (key, positions) in enumerate(study.groups)
-    ]
-    if not any(
-        m.cue_count or (m.word_count and _can_tell_absence(lexicon, settings)) for m in members
-    ):
-        raise InputError(
-            f"None of the lexicon's {len(lexicon.cues):,} cues occurs in these "
-            f"{len(study.ids):,} documents. Check that they share a language and a subject."
-        )
-    if settings.emissions == "anchored" and settings.cue_rate is None:
-        settings = replace(settings, cue_rate=background_rate(lexicon, study.sequences))
-    by_block: dict[object, list[GroupInput]] = {}
-    results = []
-    for member, speaker in zip(members, study.speakers, strict=True):
-        if member.cue_count or (member.word_count and _can_tell_absence(lexicon, settings)):
-            shared = speaker if settings.emissions == "paper" else member.index
-            by_block.setdefault(shared, []).append(member)
-        else:
-            results.append(without_estimate(member, lexicon))
+) -> list[Summary]:
+    """Sample and summarise groups. `found` has each document's id and cues, by its position."""
+    settings, results, teams = batch.settings, list[Summary](), list[list[GroupInput]]()
+    for block in batch.blocks():
+        team = []
+        for place, key, positions, _ in block:
+            member = GroupInput(place, key, [(at, *found[at]) for at in positions])
+            if member.cue_count or (member.word_count and _can_tell_absence(lexicon, settings)):
+                team.append(member)
+            else:
+                results.append(without_estimate(member, lexicon))
+        if team:
+            teams.append(team)
     make = block_maker(lexicon, settings)
-    blocks = [(make(team), team[0].stream) for team in by_block.values()]
-    draws = sample(blocks, lexicon.states, settings, portion(progress, 0, 0.95), execute)
-    pairs = zip(draws, by_block.values(), strict=True)
+    blocks = [(make(team), team[0].stream) for team in teams]
+    draws = sample(blocks, lexicon.states, settings, portion(progress, 0, 0.95))
+    pairs = zip(draws, teams, strict=True)
     for done, part in enumerate(in_threads(lambda pair: summarise_block(*pair, lexicon), pairs)):
         results += part
         progress(0.95 + 0.05 * done / len(draws), "Summarising")
-    groups: dict[int, GroupResult] = {index: group for index, group, _ in results}
-    documents: dict[int, DocumentResult] = {at: d for _, _, ds in results for at, d in ds.items()}
-    ordered = tuple(groups[index] for index in range(len(groups)))
-    versions = {name: version(name) for name in ("cuelag", "numpy", "numba", "scipy")}
-    versions |= {
-        "sampler": SAMPLER_VERSION,
-        "platform": f"{platform.system()} {platform.machine()} {get_host_cpu_name()}",
-    }
+    return results
+
+
+def assemble(summaries: Sequence[Summary], lexicon: Lexicon, settings: RunSettings) -> Run:
+    """The run that has these summaries of all its groups."""
+    groups = tuple(group for _, group, _ in sorted(summaries, key=lambda summary: summary[0]))
+    documents = {at: result for _, _, results in summaries for at, result in results.items()}
     return Run(
         settings,
         lexicon.tree,
         dict(lexicon.folded),
-        _notes(ordered, lexicon, settings),
-        versions,
-        ordered,
+        conclude(groups, lexicon, settings),
+        versions(),
+        groups,
         tuple(documents[at] for at in range(len(documents))),
+    )
+
+
+def versions() -> dict[str, str]:
+    """What this process's draws depend on, besides its input."""
+    found = {name: version(name) for name in ("cuelag", "numpy", "numba", "scipy")}
+    machine = f"{platform.system()} {platform.machine()} {get_host_cpu_name()}"
+    return found | {"sampler": SAMPLER_VERSION, "platform": machine}
+
+
+def _no_cues(lexicon: Lexicon, documents: int) -> InputError:
+    return InputError(
+        f"None of the lexicon's {len(lexicon.cues):,} cues occurs in these "
+        f"{documents:,} documents. Check that they share a language and a subject."
     )
 
 
@@ -163,9 +145,12 @@ def _can_tell_absence(lexicon: Lexicon, settings: RunSettings) -> bool:
     return bool(anchored and known_rate and not lexicon.states.poles)
 
 
-def _notes(
+def conclude(
     groups: Sequence[GroupResult], lexicon: Lexicon, settings: RunSettings
 ) -> tuple[str, ...]:
+    """A run's notes, from all its groups without their draws. With no estimate, it is refused."""
+    if not any(group.estimated for group in groups):
+        raise _no_cues(lexicon, sum(group.document_count for group in groups))
     notes = []
     if unsettled := sum(not group.converged for group in groups):
         advice = "Use anchored emissions" if settings.emissions == "paper" else "Raise max_sweeps"

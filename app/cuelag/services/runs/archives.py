@@ -6,6 +6,7 @@ from typing import Any
 from cuelag.archive import Archive, read_archive, write_archive
 from cuelag.archive.contents import members_of
 from cuelag.errors import InputError
+from cuelag.inference.plan import speakers_of
 from cuelag.readers import Source
 from cuelag.results import Run
 from cuelag.services.lexicons.lexicons import whole_lexicon
@@ -29,7 +30,6 @@ def has_texts(site: Site, name: str) -> bool:
 
 def archive_run(site: Site, name: str, texts: bool = False) -> Iterator[bytes]:
     """A run as an archive. Its texts, which may be under copyright, go in only if asked for."""
-    from cuelag.inference.infer import speakers_of  # It brings Numba with it.
 
     stored = StoredRun.open(site, name)
     with site.database.reading() as session:

@@ -17,7 +17,6 @@ _REVISIONS = "revisions"
 def infer_job(lease: Lease) -> None:
     """Sample a corpus's current revisions, and store the run."""
     from cuelag.inference.infer import infer  # Only a job should pay for importing Numba.
-    from cuelag.services.jobs.spreading import Spreader
 
     site, uses = lease.site, {key: lease.parameters[key] for key in ("corpus_id", "lexicon_id")}
     with site.database.reading() as session:
@@ -33,7 +32,6 @@ def infer_job(lease: Lease) -> None:
         whole_lexicon(site, uses["lexicon_id"]),
         parse(RunSettings, lease.parameters["settings"]),
         portion(lease.progress, 0, 0.97),
-        execute=Spreader(lease),
         max_draw_bytes=site.config.max_draw_bytes,
     )
     lease.progress(0.97, "Saving")
