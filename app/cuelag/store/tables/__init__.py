@@ -6,6 +6,7 @@ no name or corpus, so nobody sees them.
 
 from cuelag.store.tables.access import CredentialRow, LinkRow, LoginAttemptRow, UserRow
 from cuelag.store.tables.base import Base
+from cuelag.store.tables.checks import CheckRow
 from cuelag.store.tables.studies import (
     ComparisonRow,
     CorpusRow,
@@ -34,6 +35,7 @@ from cuelag.store.tables.work import (
 __all__ = [
     "Base",
     "BundleRow",
+    "CheckRow",
     "ComparisonRow",
     "CorpusRow",
     "CredentialRow",
