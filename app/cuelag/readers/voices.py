@@ -18,6 +18,10 @@ _PERSONAL = ("author", "party", "ideology")
 _MOST_LISTED = 10
 # A title and a list of participants are shorter than this, and a speech is longer.
 _SHORTEST_UNLABELLED_SPEECH = 200
+_OWN_QUESTIONS = (
+    "Its brief questions and long answers read as a column's, so both count. If someone else "
+    "asks them, name Q among the other labels."
+)
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,8 @@ class Voices:
         """The documents in a text, each with the spans that are not its speaker's words."""
         mode, speaker = self._settings.turns, speaker_of(draft.metadata)
         transcript = Transcript(draft.text, speaker, self._settings.cast(), mode == "split")
+        if transcript.asks_itself and mode == "own":
+            draft = replace(draft, notes=(*draft.notes, _OWN_QUESTIONS))
         if mode == "own" and not (transcript.markup() or self._settings.speaker_labels):
             yield draft
             return

@@ -28,6 +28,10 @@ STYLES = {
     ),
     "hansard, prime minister": ("Mr Speaker: ", "The Prime Minister (Ann Lee): |The Prime Minister: ", "Bo Ray: "),
     "hansard online": ("Mr Speaker\n", "Ann Lee\n(Hull) (Lab)\n|Ann Lee\n", "Bo Ray\n(Bath) (Con)\n|Bo Ray\n"),
+    "hansard, said": ("Mr. Speaker: ", "Ms. Lee said: |Ms. Lee: ", "Lord Ray of Bath said: "),
+    "hansard, reported": ("MR. SPEAKER said, ", "MISS LEE said, ", "MR. RAY (Bath) said, "),
+    "hansard, no delimiter": ("Mr. Speaker ", "Ann Lee (Hull) (Lab) |Ann Lee ", "Mr. Ray (Bath) |Mr. Ray "),
+    "no delimiter": ("KIM ", "LEE ", "RAY "),
     "dáil": ("An Ceann Comhairle: ", "Deputy Ann Lee: ", "Deputy Bo Ó Ray: "),
     "canada": ("The Speaker: ", "Right Hon. Ann Lee (Prime Minister, Lib.): ", "Mr. Bo Ray (Hull—Aylmer, CPC): "),
     "australia": ("The SPEAKER (14:00): ", "Ms LEE (Perth—Treasurer) (14:01): |Ms LEE: ", "Mr RAY (Swan) (14:02): "),
@@ -141,6 +145,18 @@ def test_the_last_turn_and_a_long_one_after_an_introduction():
     text = f"{PROSE}\n\nLEE: Yes.\n\nKIM: {PROSE}\n\n{PROSE}\n\nLEE: So.\n\nRAY: No.\n\nNever."
     assert own(text) == f"{counted(PROSE, ())} yes so"
     assert own(f"{text}\n\nA video is here.").endswith("a video is here")
+
+
+@pytest.mark.parametrize(
+    ("label", "speaker"), [("REP. MIKE LEE", "Michael R. Lee (OH)"), ("Sen. Dan Lee", "Daniel Lee")]
+)
+def test_a_short_first_name_is_the_speaker_s(label, speaker):
+    assert own(exchange(["KIM: ", f"{label}: ", "RAY: "]), speaker) == LEE
+
+
+def test_a_name_on_its_own_line_before_a_sentence_of_one_word():
+    text = exchange(STYLES["own line"]).replace("The orchard", "Absolutely. The orchard")
+    assert own(text) == LEE
 
 
 def test_a_president_is_named_in_two_ways():

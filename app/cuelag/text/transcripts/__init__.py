@@ -11,6 +11,7 @@ from cuelag.text.transcripts.directions import Span, find_directions, merged
 from cuelag.text.transcripts.labels import Label, candidates
 from cuelag.text.transcripts.marks import find_marks
 from cuelag.text.transcripts.names import CROWD, own_keys, people
+from cuelag.text.transcripts.prose import asks_itself, is_quoted
 from cuelag.text.transcripts.turns import Turn, find_moderators, find_turns
 
 __all__ = [
@@ -42,7 +43,7 @@ class Transcript:
 
     `speaker` is whose text it is, and `host` their name if any turn is theirs. `guests` are the
     chairs, questioners and audience. With `labelled`, any two labels make a dialogue if the text
-    starts with one.
+    starts with one. If it `asks_itself`, its Q and A are the author's, and no labels.
     """
 
     def __init__(
@@ -53,7 +54,7 @@ class Transcript:
         found = [x for x in candidates(text, [*cast.own, *cast.others]) if not self._inside(x)]
         self.labels: list[Label] = []
         self.turns: list[Turn] = []
-        self.dialogue = False
+        self.dialogue = self.asks_itself = False
         self.host: str | None = None
         self.guests: set[str] = set()
         self._named: set[str] = set()
@@ -80,6 +81,10 @@ class Transcript:
         else:
             mine = own
         self.labels, self.dialogue = accepted(self.text, found, mine, given, labelled)
+        if not (given or labelled):
+            self.asks_itself = asks_itself(self.text, self.labels)
+            if self.asks_itself or is_quoted(self.labels, found):
+                self.labels, self.dialogue = [], False
         if not self.labels:
             return
         names = people({label.key: label.name for label in self.labels})

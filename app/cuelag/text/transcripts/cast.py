@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from statistics import median
 
-from cuelag.text.transcripts.labels import SENTENCE_END, Label
+from cuelag.text.transcripts.labels import FINISHED, LONGEST_USUAL_TURN, OPENING, Label
 from cuelag.text.transcripts.names import (
     NUMBERED,
     OFFICE,
@@ -25,18 +25,13 @@ from cuelag.text.transcripts.names import (
     same_person,
     surname,
 )
-
-OPENING = 1500
-"""A transcript's title and list of participants fit in this many characters."""
+from cuelag.text.transcripts.prose import are_headings
 
 _TITLE_LENGTH = 200
 _MOST_NAMES = 5
 # A phrase's words are also used in lower case within this many characters, and a name's are not.
 _NEARBY = 10_000
-# Datelines and running heads come back too, but a page or more apart.
-_LONGEST_USUAL_TURN = 1500
 _LONE_LINE = re.compile(r"[ \t]*(\S+ \S+ .{1,300}+)(?:\n[ \t]*\n|\s*\Z)")
-_FINISHED = re.compile(rf"(?:{SENTENCE_END}|[-–—,;\"”])\s*$")
 
 
 @dataclass(frozen=True)
@@ -78,14 +73,20 @@ def without_headings(text: str, labels: list[Label], given: set[str]) -> list[La
             return False
         if re.search(r"['’]s ", label.name) or len(name_words(label.key)) > _MOST_NAMES:
             return False
+        if is_titled(label.key) and len(label.key.partition(" of ")[2].split()) > 2 < len(
+            name_words(label.key)
+        ):
+            return False  # A headline, and not "Lord Ray of Bath".
         once = uses[label.key] == 1 and not label.role
         if once and re.search(r"\d", label.key) and not NUMBERED.fullmatch(label.key):
             return False
-        said = text[label.end : after.start if after else label.end + _LONGEST_USUAL_TURN]
+        # What a name on its own line says may start with a word that looks like a label: "Yes."
+        ends = after and after.style not in ("stop", "bare", "said")
+        said = text[label.end : after.start if after and ends else label.end + LONGEST_USUAL_TURN]
         if label.style == "line" and not _is_speech(said.strip().partition("\n")[0]):
             return False
         first = _LONE_LINE.match(text, label.end)
-        headline = first and not _FINISHED.search(first[1])
+        headline = first and not FINISHED.search(first[1])
         goes_on = said.lstrip()[:1].islower() and not label.capitals
         if not once or label.marked:
             return True
@@ -102,7 +103,7 @@ def _is_speech(line: str) -> bool:
     if line[:1].isdigit() and line.istitle():
         return False
     return (
-        bool(_FINISHED.search(line))
+        bool(FINISHED.search(line))
         or any(word[0].islower() for word in line.split())
         or len(line) > 60
     )
@@ -161,7 +162,7 @@ def _without_rhetoric(labels: list[Label]) -> list[Label]:
         for at in asked
         if at + 1 < len(labels)
         and not labels[at + 1].role
-        and labels[at + 1].start - labels[at].end < _LONGEST_USUAL_TURN
+        and labels[at + 1].start - labels[at].end < LONGEST_USUAL_TURN
     ]
     unlike = 10 * sum(x.capitals for x in named) > 9 * len(named) > 2 * 9 * len(asked)
     if unlike or 2 * len(answered) < len(asked):
@@ -212,7 +213,11 @@ def _in_proven_styles(labels: list[Label], own: set[str], expected: bool) -> lis
     for label in labels:
         if label.style != "colon" and label.opens:
             styles[label.style].append(label)
-    proven = {x.start for group in styles.values() for x in _recurring(group, own, expected)}
+    # Hansard opens a debate with "Mr. Ray said:", and goes on with colons alone.
+    if "said" in styles:
+        styles["said"] = [x for x in labels if x.style in ("said", "colon") and x.opens]
+    recurring = (x for group in styles.values() for x in _recurring(group, own, expected))
+    proven = {x.start for x in recurring if x.style != "colon"}
     return [
         replace(x, marked=True) if x.start in proven else x
         for x in labels
@@ -243,7 +248,8 @@ def _recurring(labels: list[Label], own: set[str], expected: bool) -> list[Label
         - ("" in voices or expected or any(x.certain for x in kept))
         - (len(sure) > 1 and all(x.marked for x in kept))
     )
-    if labels[0].style == "dash":  # A list of names and what each did has this shape too.
+    # A list of names and what each did has these shapes too, and so has a report.
+    if any(x.style in ("dash", "said", "bare") for x in labels):
         needed = max(needed, 1)
     if len(set(voices)) < 2:
         keys = {x.key for x in kept} | {k for k in _between(labels, own) if not is_common_phrase(k)}
@@ -251,7 +257,7 @@ def _recurring(labels: list[Label], own: set[str], expected: bool) -> list[Label
         return kept if len({_shape(x) for x in kept}) == 1 and len(_voices(kept, own)) > 2 else []
     usual = median(after.start - label.end for label, after in pairwise(kept))
     if returns < needed or (
-        len(sure) < 2 and (usual > _LONGEST_USUAL_TURN or not _replies(voices, len(labels)))
+        len(sure) < 2 and (usual > LONGEST_USUAL_TURN or not _replies(voices, len(labels)))
     ):
         return []
     # Someone who speaks once is labelled like the rest, and comes first or between them.
@@ -280,6 +286,8 @@ def _is_dialogue(
         return early or certain or returns > 0 or all(label.marked for label in labels)
     if vouched or (early and certain) or all(x.certain and not x.role for x in labels):
         return True
+    if not expected and are_headings(text, labels):
+        return False
     # In a form or a list, most names are followed by a figure or by another name.
     firsts = [text[x.end : x.end + 100].strip().partition("\n")[0] for x in labels]
     if 3 * sum(_is_speech(line) and line[0] not in "$£€0123456789" for line in firsts) < 2 * len(

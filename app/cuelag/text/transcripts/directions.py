@@ -26,6 +26,7 @@ _RECORDED = frozenset(
     gelach oklaski applader bifald
     """.split()
 )
+_ENGLISH = frozenset("the his her their its our my your such these those despite".split())
 _FILLERS = frozenset(
     """
     and of the from in with some more loud light mild muted scattered sustained extended continued
@@ -91,10 +92,13 @@ def _is_direction(bracketed: str) -> bool:
     if _DIRECTION.match(inside):
         return True
     first = re.findall(r"[^\W\d]+", re.split(r"[,;.:—–]", inside)[0])
-    if _RECORDED.intersection(first[:3]):
+    # "Protestations" is English too.
+    if _RECORDED.intersection(first[:3]) and not _ENGLISH.intersection(first[:3]):
         return True
     if len(bracketed) > _LONGEST or not _SOUNDS.intersection(first):
         return False
+    if inside.partition(", ")[2].startswith(("and not ", "but ", "which ", "though ")):
+        return False  # The author goes on to comment.
     return all(word in _SOUNDS or word in _FILLERS for word in first)
 
 

@@ -1,4 +1,4 @@
-"""Whatever has the shape of a turn's label: a name, any details, and something that ends it.
+"""Whatever has the shape of a turn's label.
 
 The shapes are loose on purpose. `cast` decides from the whole text which of them are labels.
 """
@@ -11,7 +11,6 @@ from typing import Literal, cast
 
 from cuelag.text.transcripts.marks import TIME
 from cuelag.text.transcripts.names import (
-    ABBREVIATIONS,
     NUMBERED,
     ROLE,
     WRITTEN_TITLES,
@@ -21,69 +20,45 @@ from cuelag.text.transcripts.names import (
     key_of,
     name_words,
 )
+from cuelag.text.transcripts.shapes import (
+    ANY_SHAPE,
+    AT_LINE_START,
+    BOUNDARY,
+    BRACKETS,
+    CAPITAL,
+    COLONS,
+    IN_A_LINE,
+    LOWER_WORDS,
+    NAME,
+    SENTENCE_END,
+    UNDELIMITED,
+)
 
-Style = Literal["colon", "stop", "dash", "line", "sign", "bracket", "uncased"]
+Style = Literal["colon", "stop", "dash", "line", "sign", "bracket", "uncased", "said", "bare"]
 
-SENTENCE_END = r"""[.?!)\]…]["'”’»]?"""
+FINISHED = re.compile(rf"(?:{SENTENCE_END}|[-–—,;\"”])\s*$")
+OPENING = 1500
+"""A transcript's title and list of participants fit in this many characters."""
+LONGEST_USUAL_TURN = 1500
+"""Datelines and running heads come back as labels do, but a page or more apart."""
 
-_CAPITALS = "".join(c for c in map(chr, [*range(0x590), *range(0x1E00, 0x2000)]) if c.isupper())
-_CAPITAL = f"[{_CAPITALS}]"
-_PARTICLES = "van von vom zu de del della di da dos do du der den ter la le of for and the bin al y"
-_LOWER_WORDS = {*_PARTICLES.split(), *WRITTEN_TITLES, "pro", "tempore", "voorzitter", "présidente"}
-_WORD = (
-    rf"(?:(?=\w{{1,5}}+\.)(?i:{'|'.join(ABBREVIATIONS)})\.ª?|(?:{_CAPITAL}\.)++"
-    rf"|(?:d['’]|al-)?{_CAPITAL}[\w'’-]{{0,30}}+)"
-)
-_LATER_WORD = rf"(?:{_WORD}|#?\d{{1,2}}\b(?!:\d)|(?:{'|'.join(sorted(_LOWER_WORDS))}|members?)\b)"
-_NAME = rf"(?={_CAPITAL}){_WORD}(?:[ \xa0]{{1,2}}{_LATER_WORD}){{0,11}}"
-_BRACKETS = r"\((?:[^()]|\([^()]{1,40}\)){1,100}+\)|\[[^\[\]\n]{1,60}+\]"
-# What follows a comma is a post, as in "JO KIM, CNN ANCHOR", and not a sentence said to Jo Kim.
-_POST = (
-    rf"(?!I\b)(?:{_WORD}|[\"“]|(?:{'|'.join(sorted(WRITTEN_TITLES))}|host|anchor|moderator)\b)"
-    rf"(?:{_WORD}|[^:.?!()\[\]\n]){{0,110}}+"
-)
-_DETAILS = rf"(?P<details>(?:,?[ \t]{{0,4}}(?:{_BRACKETS}|(?:[-–|•·] )?{TIME})|, {_POST}){{0,4}})"
-_COLON = r"[^\S\n]?[*_]{0,2}[:：]+[*_]{0,2}(?![\d/])"
-_LEAD = (
-    rf"[ \t]{{0,24}}+(?P<time>{TIME}[ \t]*+(?:[-–|] )?)?"
-    r"(?P<mark><bullet> ?|[>*_#=»§•{@]{1,4}+ ?|[-–—] )?"
-    r"(?:(?:Anf\. |[QT])?\d{1,3}(?:\.? +(?=.{3,80}\)[:\n])| +(?=[^\W\d].{2,40}:)))?"
-)
-# Most lines start with a word and then a plain one, and are passed over at once.
-_SENTENCE_START = rf"[\"“]|[A-Z][a-z'’]*+ (?!{_LATER_WORD})[a-z]++[ ,]"
-_AT_LINE_START = re.compile(
-    rf"\n(?!\n|{_SENTENCE_START}){_LEAD}(?:"
-    rf"[\[<(](?P<enclosed>{_NAME})(?: {TIME})?[\]>)](?: {TIME})?(?P<bracket>:?)"
-    rf"|(?P<name>(?>{_NAME})|[A-Z]){_DETAILS}(?:(?P<colon>{_COLON})"
-    rf"|(?P<stop>\.(?: ?[-–—](?= ))?)(?=[ \t]*\n|--|—| +(?:{_CAPITAL}|[\d\[(\"“«`'¿¡.…–—-]))"
-    r"|(?P<dash> ?(?:--|[–—])(?= ?\S)| -(?= )|\t|(?<=\nQ) (?= *[A-Z]))"
-    r"|(?P<sign> ?[|>=/;)}*_]{1,3}+(?=\s))"
-    rf"|(?P<line>(?:[ \t]*\n\n?[ \t]*(?:(?:{_BRACKETS}) ?|{TIME})++(?=[ \t]*\n)){{0,3}})"
-    r"(?=[ \t]*\n))"
-    r"|(?P<uncased>[^\W\d][^\s:.,]{0,24}+(?: [^\s:.,]{1,24}+){0,2}+) ?[:：](?=\s))"
-)
-_IN_A_LINE = re.compile(rf"(?P<mark>>>+ ?)?(?P<name>{_NAME}){_DETAILS}(?P<colon>{_COLON})")
-_COLONS = re.compile(r":(?:(?<=[\w)\].]:)|(?<=\w :))(?![\d/])")
-_ANY_SHAPE = re.compile(
-    r"(?m)^[^\w\n]{0,4}+(\w[^:=|>\])»/\t\n]{0,60}?)(?: *[:=|>\])»/]+|\.(?=\s)| [-–—]|\t| *$)"
-)
-_BOUNDARY = re.compile(rf"(?:{SENTENCE_END}|[—–]|--)[ \t]{{1,3}}|(?=>>)|\b(?={_CAPITAL}{{2}})")
 _ENDED = re.compile(rf"(?:{SENTENCE_END}'?|[:—–_>]|--|\d[:.,]\d+|\n[ \t]*\n)\s*$")
 _RUNS_ON = re.compile(r"[a-z,]\s*$")
 _TIME = re.compile(TIME)
-_HOLDER = re.compile(rf"[^(]*\(({_NAME})\)")
+_HOLDER = re.compile(rf"[^(]*\(({NAME})\)")
 # The Congressional Record gives a title, and then the name or the office in capitals.
 _RECORDED = re.compile(
-    rf"(?:(?:Mrs?|Ms)\.|Miss) (?:\S+ +)*?\S*{_CAPITAL}{{2}}.*"
+    rf"(?:(?:Mrs?|Ms)\.|Miss) (?:\S+ +)*?\S*{CAPITAL}{{2}}.*"
     r"|(?P<chair>The (?:Acting |ACTING |VICE )?"
     r"(?:SPEAKER|CHAIR\w*|PRESID[A-Z ]+|CHIEF JUSTICE|CLERK)(?: ?pro tempore)?)"
 )
 _ADDRESS = re.compile(
-    r"\b(?:I|you|your|we|me|is|are|said|released|issued|following|je|vous|nous|ich|Sie|wir)\b"
+    r"\b(?:I|you|your|we|me|is|are|said|released|issued|announced|delivered|following|je|vous|nous|ich|Sie|wir)\b"
 )
 _PRESENTER = re.compile(
     r"\b(?:anchor|(?:co-?)?host|moderator|correspondent|presenter|interviewer|reporter)\b", re.I
 )
+_CITED = re.compile(r"^, \w+ \d\d?, \d{4}$")
 _LETTER = re.compile(r"[A-LN-Z]\. ")
 _TIME_AFTER = re.compile(rf" ?{TIME}(?=[ \t]*\n)")
 # How the names start that need no colon and no second of their style: see `certain`.
@@ -119,6 +94,7 @@ def candidates(text: str, given: Collection[str] = ()) -> list[Label]:
     inner = list(_inside_lines(text, shouted, found))
     ends = {label.end for label in inner}
     found = [*(label for label in found if label.end not in ends), *inner]
+    found += _undelimited(text, shouted, found)
     starts = {label.start for label in found}
     found += (label for label in _given(text, given) if label.start not in starts)
     labels: list[Label] = []
@@ -129,7 +105,7 @@ def candidates(text: str, given: Collection[str] = ()) -> list[Label]:
 
 
 def _at_line_starts(text: str, shouted: bool) -> Iterator[Label]:
-    matches = list(_AT_LINE_START.finditer(f"\n{text}\n"))
+    matches = list(AT_LINE_START.finditer(f"\n{text}\n"))
     styles = [found.lastgroup for found in matches]
     recurring = {"colon", *(style for style in set(styles) if styles.count(style) > 1)}
     for found in matches:
@@ -161,10 +137,46 @@ def _at_line_starts(text: str, shouted: bool) -> Iterator[Label]:
             yield label if opens else replace(label, opens=False)
 
 
+def _undelimited(text: str, shouted: bool, found_before: list[Label]) -> list[Label]:
+    """Hansard's "Mr. Ray said:", and names that run straight into what is said."""
+    matches = list(UNDELIMITED.finditer(f"\n{text}"))
+    taken = {x.start for x in found_before if x.style != "uncased"}
+    known = {found["name"] for found in matches if found.lastgroup != "unended"}
+    labels = []
+    for found in matches if len(matches) + len(taken) > 2 else ():
+        start, end = found.start(), found.end() - 1
+        style, name, details = cast(Style, found.lastgroup), found["name"], found["details"]
+        if found.lastgroup == "unended":
+            if not (name := _leading_name(name, known)):
+                continue
+            style, details, end = "bare", "", found.start("name") - 1 + len(name)
+        start = end - len(text[start:end].lstrip())
+        before = text[max(start - 40, 0) : start]
+        if start in taken or (before.strip() and not _ENDED.search(before)):
+            continue
+        label = _label(name, details, None, (start, end), style, shouted)
+        # "Today I" and "Yesterday the Minister said" start sentences.
+        named = " " in name and name.rpartition(" ")[2] not in LOWER_WORDS
+        if label and (label.marked or label.capitals or label.role or named):
+            labels.append(replace(label, certain=False))
+    return labels
+
+
+def _leading_name(words: str, known: set[str]) -> str:
+    """The name in "RAY Plant" or "Mr. Ray Plant", if capitals or another line show its end."""
+    name, _, first = re.sub(r"(?: [a-z\d]\S*)+$", "", words).rpartition(" ")
+    fits = (
+        name in known
+        or (len(name) > 2 and name.isupper())
+        or (" " in name and is_role(key_of(name)))
+    )
+    return name if fits and first.istitle() else ""
+
+
 def _inside_lines(text: str, shouted: bool, found_before: list[Label]) -> Iterator[Label]:
     """Where a transcript has lost its line ends, a label follows the end of a sentence."""
     taken = {label.end for label in found_before if label.style != "uncased"}
-    ends = [end for colon in _COLONS.finditer(text) if (end := colon.end()) not in taken]
+    ends = [end for colon in COLONS.finditer(text) if (end := colon.end()) not in taken]
     lasts = [(text[max(end - 40, 0) : end - 1].split() or [""])[-1] for end in ends]
     uses = Counter([*lasts, *(label.name.rpartition(" ")[2] for label in found_before)])
     for end, last in zip(ends, lasts, strict=True):
@@ -173,8 +185,8 @@ def _inside_lines(text: str, shouted: bool, found_before: list[Label]) -> Iterat
         named = last[-2:].isupper() or last[-1:] == ")" or (uses[last] > 1 and not last.islower())
         if not (named or ">>" in line):
             continue
-        for boundary in _BOUNDARY.finditer(text, end - len(line), end):
-            found = _IN_A_LINE.match(text, boundary.end(), end + 2)
+        for boundary in BOUNDARY.finditer(text, end - len(line), end):
+            found = IN_A_LINE.match(text, boundary.end(), end + 2)
             if found and found.end() == end:
                 name, details, mark = found["name"], found["details"], found["mark"]
                 if label := _label(name, details, mark, found.span(), "colon", shouted):
@@ -187,7 +199,10 @@ def _label(
     name: str, details: str, mark: str | None, span: tuple[int, int], style: Style, shouted: bool
 ) -> Label | None:
     key = key_of(name)
-    if not key or (details.startswith(",") and _is_sentence(key, details, style)):
+    post = re.sub(rf"^ ?(?:{BRACKETS})(?=,)", "", details) if "," in details else ""
+    if not key or (post.startswith(",") and _is_sentence(key, post, style)):
+        return None
+    if _CITED.search(details):
         return None
     if len(key) > 9 and details.strip("( )").lower() == "".join(
         w[0] for w in key.split() if w != "of"
@@ -207,6 +222,7 @@ def _label(
         or (numbered and len(key) > len("s 10"))
         or (timed and style == "colon")
     )
+    certain = certain and not (role and "•" in (mark or ""))  # An event lists its moderator.
     marked = certain or timed or numbered or is_titled(key) or ">>" in (mark or "")
     marked = marked or bool(holder) or "(" in details or (bool(details) and (capitals or role))
     return Label(name, key, *span, style, True, capitals, marked, certain, role, details)
@@ -223,7 +239,7 @@ def _is_sentence(key: str, rest: str, style: Style) -> bool:
 
 def _given(text: str, names: Collection[str]) -> Iterator[Label]:
     keys = set(map(key_of, names))
-    for found in _ANY_SHAPE.finditer(text) if keys else ():
+    for found in ANY_SHAPE.finditer(text) if keys else ():
         if (key := key_of(found[1])) in keys:
             yield Label(found[1], key, *found.span(), "colon", marked=True)
 

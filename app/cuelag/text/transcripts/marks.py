@@ -13,7 +13,9 @@ TIME = rf"(?:\[ ?{_RANGE} ?\]|\({_RANGE}\)|<{_RANGE}>|#{CLOCK}(?:-\d)?#|{_RANGE}
 _MINUTES = re.compile(r":(?<=\d:)\d")
 _BRACKETED_TIME = re.compile(rf"[\[(<#] ?{_RANGE}(?:-\d)? ?[\])>#]")
 _LEADING_TIME = re.compile(
-    rf"\n[ \t]*+(?=\d)(?P<mark>(?:\d+\n(?=.*-->))?{_RANGE})(?:(?P<alone>[ \t]*$)|[ \t])", re.M
+    rf"\n[ \t]*+(?=\d)(?P<mark>(?:\d+\n(?=.*-->))?{_RANGE})"
+    r"(?:(?P<alone>[ \t]*$)|[ \t](?![ap]\.?m\b))",
+    re.MULTILINE,
 )
 _PAGE = r"(?:pages?|pp?\.|seite|página|pagina|col(?:umn|\.))"
 _BRACKETED_PAGE = re.compile(
@@ -25,11 +27,13 @@ _PAGE_LINE = re.compile(
         (?:[-–—=]+\ ?)?(?i:{_PAGE})\ [A-Z]?\d+[A-Z]{{0,2}}(?:\ ?(?:of|/|von|de|sur)\ ?\d+)?
             (?:\ ?[-–—=]+)?
       | [-–—]\ ?\d{{1,4}}\ ?[-–—] | \d\d?\ \w+\ \d{{4}}\ ?:\ Column\ \w+
-      | \{{time\}}\ +\d{{4}} | \d\d?[.:]\d\d\ ?[ap]m | From\ the\ Congressional\ Record\ Online.*
+      | \{{time\}}\ +\d{{4}} | (?P<hour>\d\d?[.:]\d\d\ ?[ap]m)
+      | From\ the\ Congressional\ Record\ Online.*
       | (?P<number>\d{{1,4}})
     )[ \t]*$""",
     re.VERBOSE | re.MULTILINE,
 )
+_ENTRY = re.compile(r"[A-Z\d][^.?!:]{0,60}")
 # Numbered items come closer together than the numbers of pages do.
 _SHORTEST_PAGE = 400
 _FIRST_YEAR = 1700
@@ -51,6 +55,7 @@ def find_marks(text: str) -> list[Span]:
     }
     paged = paged if len(paged) > max(2, len(numbers) / 2) else set()
     found = [page for page in pages if page in paged or not page["number"]]
+    found = [page for page in found if not (page["hour"] and _is_listed(lines, page))]
     timed = _MINUTES.search(text)
     leading = list(_LEADING_TIME.finditer(lines)) if timed else []
     running = _running([time["mark"] for time in leading])
@@ -67,6 +72,15 @@ def find_marks(text: str) -> list[Span]:
             if running or time[0][0] != "(" or before[-1:] in "\n:" or _is_certain(time[0][1:]):
                 spans.append(time.span())
     return merged(spans)
+
+
+def _is_listed(text: str, hour: re.Match[str]) -> bool:
+    """Whether an hour is in a timetable. One that is a mark stands beside prose or a page's."""
+    before = text[max(hour.start() - _LONGEST_MARK, 0) : hour.start()].strip().rpartition("\n")[2]
+    after = text[hour.end() : hour.end() + _LONGEST_MARK].strip().partition("\n")[0]
+    return all(
+        _ENTRY.fullmatch(line) and not _PAGE_LINE.match(f"\n{line}") for line in (before, after)
+    )
 
 
 def _is_certain(time: str, alone: str | None = None) -> bool:

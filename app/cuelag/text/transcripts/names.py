@@ -75,7 +75,7 @@ _HEADINGS = frozenset(
     speakers thank thanks dear sincerely january february october november december monday tuesday
     wednesday thursday friday saturday sunday housing transport trade crime defence defense
     welfare pensions tourism industry farming fisheries culture schools families veterans budget
-    europe climate medicare medicaid infrastructure agriculture
+    europe climate medicare medicaid infrastructure agriculture winner loser rsvp logistics
     """.split()
 )
 _DATE_OR_SUBJECT = re.compile(
@@ -85,6 +85,14 @@ _FIRST_NAMES = frozenset(
     """
     john mark will bill jack frank nick rob bob pat sue rose grace hope faith joy dawn grant rich
     chuck guy don tom joe mike max ben harry charlie jimmy billy tommy bobby peter martin carol
+    """.split()
+)
+_SHORT_NAMES = frozenset(
+    """
+    mike=michael jim=james bob=robert bill=william tom=thomas joe=joseph dick=richard rick=richard
+    chuck=charles ted=edward ed=edward al=albert tony=anthony steve=stephen steve=steven dave=david
+    pete=peter andy=andrew nick=nicholas jack=john hank=henry bernie=bernard liz=elizabeth
+    debbie=deborah kathy=katherine maggie=margaret
     """.split()
 )
 # In pyspellchecker's list, about 3,000 words are used more often than this.
@@ -178,6 +186,7 @@ def own_keys(text: str, written: Mapping[str, str], uses: Counter[str], speaker:
         or (name.isupper() and re.fullmatch(initials, key))
         or _is_first_name(key, names, text, written)
     }
+    own = own or {key for key in written if _is_familiar(name_words(key), names)}
     # "Mr. LEE of Ohio" and "Mr. LEE of Utah" are two people.
     if len({key.partition(" of ")[2] for key in own} - {""}) > 1:
         own = {max(sorted(own), key=uses.__getitem__)}
@@ -194,6 +203,17 @@ def own_keys(text: str, written: Mapping[str, str], uses: Counter[str], speaker:
     # At a joint news conference, "The President" becomes "President Lee".
     own |= {office for office in offices if any(key.startswith(f"{office[4:]} ") for key in own)}
     return own or (offices if len(offices) == 1 else set())
+
+
+def _is_familiar(label: list[str], names: list[str]) -> bool:
+    """Whether a label has the speaker's surname, and a short form of their first name."""
+    if len(label) < 2 or len(names) < 2 or label[-1] != names[-1]:
+        return False
+    short, long = sorted((label[0], names[0]), key=len)
+    # "Paul" is short for no "Paula".
+    return (len(short) > 2 and long[len(short) + 1 :] != "" and long.startswith(short)) or (
+        f"{short}={long}" in _SHORT_NAMES
+    )
 
 
 def _is_first_name(key: str, names: list[str], text: str, written: Mapping[str, str]) -> bool:

@@ -7,15 +7,19 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import mean
 
-from cuelag.text.transcripts.cast import OPENING
-from cuelag.text.transcripts.labels import SENTENCE_END, Label
+from cuelag.text.transcripts.labels import FINISHED, OPENING, Label
 from cuelag.text.transcripts.names import CROWD, key_of, surname
+from cuelag.text.transcripts.shapes import SENTENCE_END
 
 _LONGEST_INTERRUPTION = 3000
 _TITLE_LENGTH = 200
 _FOOTER = 400
 _QUOTATION = re.compile(r"""\s*["“].*?["”]\.?[ \t]*(?=\n(?!\s*["“\[…])|\Z)""", re.DOTALL)
 _CLOSING = re.compile(r"(?i)# ?# ?#|http|\b(?:video|watch|click|background|transcript|interview)\b")
+_APPEAL = re.compile(r"(?im)^.{0,80}\b(?:subscrib\w+ to|sign up for (?:the|our)) ")
+_SUBHEADING = re.compile(r"\n[^\S\n]*\n[^\S\n]*([^\sa-z].{2,150})(?=\n[^\S\n]*\n|\s*\Z)")
+_NUMBERED_HEADING = re.compile(r"(?<=[.?!] )\d\d?\) (?:[A-Z]\w* (?:[a-z]+ ){0,3}){3,20}+\w+\? *\Z")
+_LAST_QUESTION = re.compile(r"\n[^\S\n]*\n.+\?\s*\Z")
 _LISTED_MODERATORS = re.compile(
     r"(?im)^moderat(?:ors?:|ed by:?)\s*((?:[^?:\n]{1,100}(?<![.,…—-])\n){1,4})"
 )
@@ -88,7 +92,35 @@ def find_turns(
                 text, max(label.end + _paragraph(text[label.end :]), end - _FOOTER)
             )
             end = max(text.rfind("\n", 0, closing.start()), label.end) if closing else end
+        if name != host and framed and not label.certain:
+            again = after is not None and names[after.key] == name
+            end = label.end + _excerpt(text[label.end : end], after is None, again)
+        if name != host and (
+            heading := _NUMBERED_HEADING.search(text, max(label.end, end - 200), end)
+        ):
+            end = heading.start()
         yield Turn(name, label.start, label.end, end)
+
+
+def _excerpt(turn: str, last: bool, again: bool) -> int:
+    """How much of a turn that an article quotes comes before the author's heading or footer.
+
+    If the same voice has the next turn `again`, a question between the two is the author's.
+    """
+    first = _paragraph(turn)
+    for found in _SUBHEADING.finditer(turn, first):
+        line, rest = found[1].strip(), turn[found.end() :].strip()
+        words = line.split()
+        titled = 2 * sum(not word[0].islower() for word in words) > len(words)
+        unfinished = not FINISHED.search(line.rstrip('"”')) and FINISHED.search(
+            turn[: found.start()][-20:]
+        )
+        if unfinished and (titled or len(words) < 9) and (last or not rest or (again and titled)):
+            turn = turn[: found.start()]
+            break
+    marks = [_APPEAL.search(turn, first)] if last else []
+    marks += [_LAST_QUESTION.search(turn, first)] if again else []
+    return min((found.start() for found in marks if found), default=len(turn))
 
 
 def _returns_to_prose(last: str, host: str | None) -> bool:
