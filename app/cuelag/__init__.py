@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from cuelag.settings import LearnSettings as LearnSettings
     from cuelag.settings import RunSettings as RunSettings
     from cuelag.settings import TextSettings as TextSettings
+    from cuelag.subsets import subset as subset
     from cuelag.tree import Tree as Tree
 
 __version__ = "0.2.0"
@@ -49,6 +50,7 @@ _MODULES = {
     "readers": ("read_documents",),
     "results": ("Run",),
     "settings": ("LearnSettings", "RunSettings", "TextSettings"),
+    "subsets": ("subset",),
     "tree": ("Tree",),
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}

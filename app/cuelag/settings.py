@@ -46,7 +46,28 @@ class TextSettings(Settings):
 
 
 @dataclass(frozen=True)
-class LearnSettings(Settings):
+class SubsetSettings(Settings):
+    """Which of the documents are read. `cuelag.subsets` has the rules."""
+
+    where: tuple[str, ...] = field(
+        default=(),
+        kw_only=True,
+        metadata={
+            "description": "Read only the documents that meet a condition, such as `year<=1979`, "
+            "`date>=2016-07` or `party!=Green`. All conditions must hold, but several `=` on one "
+            "column are alternatives.",
+            "kind": "lines",
+        },
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        given = [self.where] if isinstance(self.where, str) else self.where
+        object.__setattr__(self, "where", tuple(filter(None, map(str.strip, given))))
+
+
+@dataclass(frozen=True)
+class LearnSettings(SubsetSettings):
     """How a lexicon is learned from labelled documents."""
 
     label_column: str = setting("ideology", "The column that holds each document's ideology.")
@@ -84,7 +105,7 @@ class LearnSettings(Settings):
 
 
 @dataclass(frozen=True)
-class RunSettings(Settings):
+class RunSettings(SubsetSettings):
     """How a lexicon is applied to documents."""
 
     by: tuple[str, ...] = setting(

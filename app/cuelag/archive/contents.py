@@ -12,7 +12,7 @@ from cuelag.lexicon.model import Lexicon
 from cuelag.results import DocumentIntervals, Run
 from cuelag.settings import RunSettings
 
-FORMAT = 2
+FORMAT = 3
 GROUP_ARRAYS = ("draws", "evidence")
 RESULT_ARRAYS = {"probabilities": "<f4", "restart": "<f4", "best_path": "u1"}
 

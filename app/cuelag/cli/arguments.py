@@ -41,6 +41,8 @@ def add_settings(parser: argparse.ArgumentParser, settings: type[Settings]) -> N
             parser.add_argument(flag, action=argparse.BooleanOptionalAction, help=text)
         elif option.kind == "list":
             parser.add_argument(flag, type=option.parse, action="extend", metavar="A,B", help=text)
+        elif option.kind == "lines":
+            parser.add_argument(flag, action="append", help=f"{text} May be repeated.")
         else:
             default = "" if option.default is None else f" Default: {option.default}."
             parser.add_argument(flag, choices=option.choices or None, help=text + default)
@@ -57,6 +59,16 @@ def open_site() -> "Site":
     from cuelag.services.site import Site
 
     return Site(foreground=True)
+
+
+def tell_subset(site: "Site", corpus: str, where: tuple[str, ...]) -> None:
+    """Say how many documents the conditions choose, if there are any conditions."""
+    from cuelag.cli.output import warn
+    from cuelag.services.corpora.subsets import count_subset
+
+    if where:
+        found = count_subset(site, corpus, where)
+        warn(f"Reading {found.summary}", *found.notes)
 
 
 def one_file(path: str) -> "Source":

@@ -10,6 +10,7 @@ from cuelag.cli.arguments import (
     given_settings,
     one_file,
     open_site,
+    tell_subset,
     tree_choice,
 )
 from cuelag.cli.output import carry_out, show, warn, write_file
@@ -69,6 +70,7 @@ def learn(given: Given) -> None:
     names = {"name": given.lexicon, "corpus": given.corpus, "seeds": None if file else given.seeds}
     names["tree"] = given.tree and tree_choice(given.tree)
     site, request = open_site(), parse(LearnRequest, given_settings(given, LearnSettings) | names)
+    tell_subset(site, given.corpus, request.where)
     carry_out(site, learning.start_learning(site, request, file))
     report(given)
 

@@ -10,6 +10,7 @@ from cuelag.cli.arguments import (
     command,
     given_settings,
     open_site,
+    tell_subset,
     text_of,
 )
 from cuelag.cli.output import carry_out, show, warn
@@ -75,6 +76,7 @@ def infer(given: Given) -> None:
 
     names = {"name": given.run, "corpus": given.corpus, "lexicon": given.lexicon}
     site, request = open_site(), parse(RunRequest, given_settings(given, RunSettings) | names)
+    tell_subset(site, given.corpus, request.where)
     job = runs.start_run(site, request)
     for found in [s for s in columns.list_spellings(site, given.corpus) if s.column in request.by][
         :5

@@ -17,6 +17,7 @@ from cuelag.exports.excerpts import CONTEXT, Excerpt, Span
 from cuelag.lexicon.model import Cue, Lexicon
 from cuelag.results import CueSequence, DocumentResult, Run
 from cuelag.settings import RunSettings
+from cuelag.subsets import WITHHELD_CONDITION, Condition
 
 UNNAMED = -1
 """Stands in a cue sequence for a cue whose words are withheld."""
@@ -41,8 +42,8 @@ class Disclosure:
     """The characters that an excerpt may show on either side of its cues."""
 
     def settings(self, settings: RunSettings) -> RunSettings:
-        """A run's settings. The masked names come from the documents' metadata."""
-        return replace(settings, mask_names=None)
+        """A run's settings. The masked names and the conditions tell of the documents' metadata."""
+        return replace(settings, mask_names=None, where=_conditions(settings.where, settings.by))
 
     def label(
         self, position: int, id: str, metadata: Mapping[str, str]
@@ -92,17 +93,18 @@ class Disclosure:
         return not excerpt.left_out and words_quoted <= _MOST_QUOTED * word_count
 
     def lexicon(self, lexicon: Lexicon) -> Lexicon:
-        """A lexicon for an archive. The names that it masked are its references' authors."""
-        if not (settings := lexicon.learned_with) or not settings.mask_names:
+        """A lexicon for an archive. Its masked names and conditions tell of its references."""
+        if not (settings := lexicon.learned_with):
             return lexicon
-        return replace(lexicon, learned_with=replace(settings, mask_names=(_HIDDEN_NAME,)))
+        names, where = settings.mask_names and (_HIDDEN_NAME,), _conditions(settings.where, ())
+        return replace(lexicon, learned_with=replace(settings, mask_names=names, where=where))
 
     def archived(self, run: Run, documents: Sequence[Document]) -> tuple[Run, Sequence[Document]]:
         """A run and its documents for an archive, which needs the ids and the grouping columns."""
         _refuse_whole_texts(run.documents)
         public = {value for group in run.groups for value in group.key.values()}
         names = [name if name in public else _HIDDEN_NAME for name in run.settings.mask_names or ()]
-        settings = replace(run.settings, mask_names=tuple(dict.fromkeys(names)))
+        settings = replace(self.settings(run.settings), mask_names=tuple(dict.fromkeys(names)))
         grouped = [
             replace(d, metadata={k: v for k, v in d.metadata.items() if k in settings.by})
             for d in documents
@@ -146,6 +148,17 @@ class FullDisclosure(Disclosure):
 
 
 WITHHELD, FULL = Disclosure(), FullDisclosure()
+
+
+def _conditions(where: Sequence[str], by: Sequence[str]) -> tuple[str, ...]:
+    """Only limits on the grouping columns show. `speaker!=X` would name someone who is absent."""
+
+    def shown(text: str) -> bool:
+        condition = text != WITHHELD_CONDITION and Condition.parse(text, by)
+        return bool(condition and condition.is_bound and condition.column in set(by) - {"id"})
+
+    kept = tuple(filter(shown, where))
+    return kept + (WITHHELD_CONDITION,) * (len(kept) < len(where))
 
 
 def _within_bound(cues: CueSequence, lengths: Sequence[int]) -> Flags:

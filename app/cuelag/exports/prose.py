@@ -6,6 +6,8 @@ from cuelag.analysis.readings import Reading, has_background
 from cuelag.analysis.wording import CANNOT_TELL, amount, place, pole_names
 from cuelag.lexicon.model import Lexicon
 from cuelag.results import GroupedRun
+from cuelag.settings import SubsetSettings
+from cuelag.subsets import describe
 from cuelag.tree import ROOT
 
 _LATEX = {
@@ -103,6 +105,8 @@ def methods(run: GroupedRun, lexicon: Lexicon, provenance: str, name: str | None
         "Gross and Smith (2013).",
         _lexicon_sentence(lexicon, title),
         _seeds_sentence(lexicon),
+        _subset_sentence("references were", lexicon.learned_with),
+        _subset_sentence("documents that we measured were", settings),
         f"The cues occur {cues:,} times in the {documents:,} documents ({words:,} words){split}.",
         "Mentions of the speakers' names were not counted as cues." * bool(settings.mask_names),
         _model_sentences(run),
@@ -115,6 +119,11 @@ def methods(run: GroupedRun, lexicon: Lexicon, provenance: str, name: str | None
     origin = f"{title} records its origin as follows. {' '.join(provenance.split())}"
     cited = (full for key, full in _SOURCES.items() if key in paragraph)
     return "\n\n".join([paragraph, *[origin] * bool(provenance), *cited]) + "\n"
+
+
+def _subset_sentence(subject: str, settings: SubsetSettings | None) -> str:
+    where = settings.where if settings else ()
+    return f"The {subject} those with {describe(where)}." if where else ""
 
 
 def _model_sentences(run: GroupedRun) -> str:

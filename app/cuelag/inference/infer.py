@@ -23,6 +23,7 @@ from cuelag.lexicon.model import Lexicon
 from cuelag.progress import Progress, portion, silent
 from cuelag.results import CueSequence, GroupResult, Run
 from cuelag.settings import MAX_DRAW_BYTES, RunSettings
+from cuelag.subsets import subset
 from cuelag.text.tokens import tokenise
 
 _FEW_CUES = 50
@@ -48,7 +49,9 @@ def infer(
     max_draw_bytes: int = MAX_DRAW_BYTES,
 ) -> Run:
     """Estimate each group's shares. The run's settings have their defaults made explicit."""
-    plan = plan_run(documents, lexicon, settings or RunSettings(), max_draw_bytes)
+    settings = settings or RunSettings()
+    documents = subset(documents, settings.where)
+    plan = plan_run(documents, lexicon, settings, max_draw_bytes)
     plan = with_cue_rate(plan, lexicon, [documents])
     ordered = [documents[position] for position in plan.positions]
     return assemble(run_batch(plan, ordered, lexicon, progress), lexicon, plan.settings)

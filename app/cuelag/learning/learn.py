@@ -33,6 +33,7 @@ from cuelag.lexicon.report import RESTART_RATE, Calibration, ReportCard, frequen
 from cuelag.lexicon.seeds import Seeds
 from cuelag.progress import Progress, portion, silent
 from cuelag.settings import LearnSettings
+from cuelag.subsets import subset
 from cuelag.tree import Tree, normalise_label
 
 _PASSAGES_A_STRETCH = 2
@@ -62,8 +63,8 @@ class Learner:
         settings: LearnSettings | None = None,
         language: str = "en",
     ) -> None:
-        self.documents, self.language = documents, language
         self.settings = settings or LearnSettings()
+        self.documents, self.language = subset(documents, self.settings.where), language
         self._references: References | None = None
         self._fits: dict[object, Fit] = {}
 

@@ -13,7 +13,7 @@ from cuelag.readers.sources import clean_value
 DateOrder = Literal["auto", "day-first", "month-first"]
 
 _DATE_COLUMN = re.compile(r"(?:^|[\W_])(?:date|datum|fecha)(?:$|[\W_])|^(?:delivered|published)$")
-_MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "-"})
+NO_VALUE = frozenset({"", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "-"})
 _TIME = r"(?:(?:T|,? )\d{1,2}:\d\d.*)?"
 _GAP = r"(?:[-/_ \u2010-\u2015]|\. ?)"
 _YEAR_FIRST = re.compile(rf"(\d{{4}})(?:{_GAP}(\d\d?)(?:{_GAP}(\d\d?)\.?{_TIME})?)?")
@@ -49,7 +49,7 @@ def normalise_value(column: str, value: str, date_order: DateOrder = "auto") -> 
 @lru_cache(maxsize=50_000)
 def iso_date(value: str, order: DateOrder = "auto") -> str:
     """2008-06-03, 2008-06 or 2008; or "" for a missing value. `order` only breaks a tie."""
-    if value.lower() in _MISSING:
+    if value.lower() in NO_VALUE:
         return ""
     try:
         parts = _parts(value, order)

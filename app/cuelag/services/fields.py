@@ -8,10 +8,13 @@ from cuelag.settings import Settings
 
 @dataclass(frozen=True)
 class Option:
-    """One setting. A `list` is typed with commas or line breaks between its items."""
+    """One setting. A `list` is typed with commas or line breaks between its items.
+
+    The items of `lines` may hold commas, so only line breaks part them.
+    """
 
     name: str
-    kind: Literal["text", "number", "flag", "choice", "list"]
+    kind: Literal["text", "number", "flag", "choice", "list", "lines"]
     default: Any
     description: str
     choices: tuple[str, ...]
@@ -23,6 +26,8 @@ class Option:
 
     def parse(self, typed: str) -> Any:
         """What a person typed, as a value for `requests.parse`. "none" is the empty list."""
+        if self.kind == "lines":
+            return typed.splitlines()
         if self.kind != "list":
             return typed.strip()
         parts = typed.splitlines() if "\n" in typed else typed.split(",")
@@ -43,7 +48,8 @@ def options_of(settings: type[Settings]) -> list[Option]:
             int: "number",
             float: "number",
         }
-        kind = kinds.get(get_origin(annotation) or annotation, "text")
+        usual = kinds.get(get_origin(annotation) or annotation, "text")
+        kind = declared.metadata.get("kind", usual)
         if description := declared.metadata.get("description"):
             choices = get_args(annotation) if kind == "choice" else ()
             found.append(Option(declared.name, kind, declared.default, description, choices))

@@ -36,6 +36,14 @@ def current_ids(session: Session, corpus_id: int) -> list[int]:
     return list(session.scalars(current(corpus_id, DocumentRow.id)))
 
 
+def catalogue(session: Session, corpus_id: int) -> tuple[list[int], list[Document], list[int]]:
+    """A corpus's current revisions: their ids, their documents without texts, and their words."""
+    columns = (DocumentRow.id, DocumentRow.key, DocumentRow.fields, DocumentRow.word_count)
+    rows = session.execute(current(corpus_id, *columns)).all()
+    listed = [Document(key, "", fields) for _, key, fields, _ in rows]
+    return [row.id for row in rows], listed, [row.word_count for row in rows]
+
+
 def find(session: Session, corpus_id: int, key: str | int) -> DocumentRow | None:
     """The current revision with this id or, given a number, at this position."""
     column = DocumentRow.position if isinstance(key, int) else DocumentRow.key

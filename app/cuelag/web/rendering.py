@@ -24,6 +24,7 @@ from cuelag.analysis.wording import (
 )
 from cuelag.inference.groups import group_label
 from cuelag.resources import resource
+from cuelag.subsets import describe
 from cuelag.web.access.audience import audience_of
 from cuelag.web.charts.colours import colours_of
 from cuelag.web.charts.shares import anchor, share_name
@@ -78,6 +79,7 @@ templates.filters |= {
     "place": place,
     "named": named,
     "counted": counted,
+    "conditions": describe,
     "lookup": lambda key, table: table[key],
     "group_label": group_label,
     "times": lambda weight: f"{math.exp(min(weight, 30)):,.2f}",

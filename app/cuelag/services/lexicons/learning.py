@@ -15,6 +15,7 @@ from cuelag.lexicon.seeds import Seeds
 from cuelag.progress import portion
 from cuelag.readers import Source
 from cuelag.services.corpora.corpora import check_columns
+from cuelag.services.corpora.subsets import check_conditions, chosen_ids
 from cuelag.services.jobs.jobs import Job, Kind, submit
 from cuelag.services.jobs.lease import Lease
 from cuelag.services.lexicons.learners import KEPT
@@ -55,6 +56,7 @@ def start_learning(
     check_name(request.name)
     with site.database.reading() as session:
         language = named.get(session, CorpusRow, request.corpus).language
+    check_conditions(site, request.corpus, request.where)
     found = seeds if isinstance(seeds, SeedFile) else seeds_in(request, seeds, language)
     if request.tree is not None:
         tree = choose_tree(request.tree)
@@ -101,16 +103,17 @@ def learned(lease: Lease, until: float) -> Iterator[Learned]:
     with database.reading() as session:
         if not (corpus := session.get(CorpusRow, plan.corpus_id)):
             raise NotFoundError("The corpus has been deleted.")
-        ids = documents.current_ids(session, corpus.id)
+        ids = chosen_ids(session, corpus.id, plan.settings.where)
+    settings = replace(plan.settings, where=())  # Only the chosen texts are fetched.
 
     def make() -> Learner:
         with database.reading() as session:
             found = documents.by_id(session, ids)
         if len(found) < len(ids):
             raise NotFoundError("Documents were deleted as they were being read. Try again.")
-        return Learner([found[each] for each in ids], plan.settings, plan.language)
+        return Learner([found[each] for each in ids], settings, plan.language)
 
-    key = (database.engine.url, corpus.created_at, tuple(ids), plan.settings, plan.language)
+    key = (database.engine.url, corpus.created_at, tuple(ids), settings, plan.language)
     with KEPT.using(key, make) if plan.seeds else nullcontext(make()) as learner:
         tree = Tree.from_yaml(plan.tree) if plan.tree else None
         if plan.flat and plan.seeds:
@@ -118,6 +121,9 @@ def learned(lease: Lease, until: float) -> Iterator[Learned]:
             labels = (document.metadata.get(column, "") for document in learner.documents)
             tree = Tree.flat([*plan.seeds.phrases, *labels])
         lexicon = learner.learn(tree, plan.seeds, portion(lease.progress, 0, until))
+        assert lexicon.learned_with
+        recorded = replace(lexicon.learned_with, where=plan.settings.where)
+        lexicon = replace(lexicon, learned_with=recorded)
         yield Learned(lexicon, learner, tree, ids, corpus.name)
 
 

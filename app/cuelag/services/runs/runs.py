@@ -12,6 +12,7 @@ from cuelag.errors import InputError
 from cuelag.exports.tables import check_positions
 from cuelag.results import GroupedRun, GroupResult, Scope
 from cuelag.services.corpora.corpora import check_columns
+from cuelag.services.corpora.subsets import check_conditions
 from cuelag.services.jobs.jobs import Job, submit
 from cuelag.services.lexicons.shipped import store_if_shipped
 from cuelag.services.names import check_free
@@ -128,6 +129,7 @@ def start_run(site: Site, request: RunRequest) -> Job:
         settings = settings_in(request, RunSettings)
         return {"corpus_id": corpus.id, "lexicon_id": lexicon.id, "settings": settings}
 
+    check_conditions(site, request.corpus, request.where)
     store_if_shipped(site, request.lexicon)
     return submit(site, "infer", request.name, prepare)
 

@@ -1,8 +1,11 @@
 """The job that makes a run."""
 
+from dataclasses import replace
+
 from cuelag.documents import Document
 from cuelag.errors import NotFoundError
 from cuelag.progress import portion
+from cuelag.services.corpora.subsets import chosen_ids
 from cuelag.services.jobs.lease import Lease
 from cuelag.services.lexicons.lexicons import whole_lexicon
 from cuelag.services.names import check_free
@@ -26,27 +29,29 @@ def infer_job(lease: Lease) -> None:
             and session.get(LexiconRow, uses["lexicon_id"])
         ):
             raise NotFoundError("The corpus or the lexicon has been deleted.")
-    ids, texts = _revisions(lease)
+    settings = parse(RunSettings, lease.parameters["settings"])
+    ids, texts = _revisions(lease, settings.where)
     run = infer(
         texts,
         whole_lexicon(site, uses["lexicon_id"]),
-        parse(RunSettings, lease.parameters["settings"]),
+        replace(settings, where=()),  # Only the chosen texts were fetched.
         portion(lease.progress, 0, 0.97),
         max_draw_bytes=site.config.max_draw_bytes,
     )
+    run = replace(run, settings=replace(run.settings, where=settings.where))
     lease.progress(0.97, "Saving")
     staged = runs.stage(lease.writing, run, ids, job_id=lease.id, **uses)
     with lease.finishing({"groups": len(run.groups)}) as session:
         named.reveal(session, RunRow, staged, lease.target)
 
 
-def _revisions(lease: Lease) -> tuple[list[int], list[Document]]:
+def _revisions(lease: Lease, where: tuple[str, ...]) -> tuple[list[int], list[Document]]:
     """The revisions that were current at the first attempt, which its checkpoints are about."""
     with lease.writing() as session:
         if pinned := bundles.get_inputs(session, lease.id, [_REVISIONS]):
             ids: list[int] = codec.decode(pinned[_REVISIONS])
         else:
-            ids = documents.current_ids(session, lease.parameters["corpus_id"])
+            ids = chosen_ids(session, lease.parameters["corpus_id"], where)
             bundles.put_inputs(session, lease.id, {_REVISIONS: codec.encode(ids)})
     with lease.site.database.reading() as session:
         found = documents.by_id(session, ids)

@@ -57,7 +57,7 @@ def score_texts(site: Site, run: str, texts: Sequence[Document]) -> tuple[Score,
     # Someone is waiting, so the run's own budget, which may be hours, is not inherited.
     budget = {name: getattr(RunSettings, name) for name in ("schedule", "chains", "max_sweeps")}
     lexicon = load_lexicon(site, stored.lexicon)
-    made = infer([document], lexicon, replace(stored.settings, by=(), **budget))
+    made = infer([document], lexicon, replace(stored.settings, by=(), where=(), **budget))
     (group,), (result,) = made.groups, made.documents
     cues = {at: lexicon.cues[at] for at in result.cues.cue.tolist()}
     score = Score(

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query
 from pydantic import BaseModel
 
-from cuelag.services.corpora import corpora
+from cuelag.services.corpora import corpora, subsets
 from cuelag.services.corpora.corpora import Corpus, Filter, StoredDocument
 from cuelag.web.api.paging import Page, Paging
 from cuelag.web.common import TheSite
@@ -54,6 +54,16 @@ def list_documents(
 ) -> Any:
     """A corpus's documents, with their texts."""
     return paging.page(corpora.list_documents(site, name, Filter(search, where), paging.window))
+
+
+@router.get("/{name}/subset")
+def count_subset(
+    site: TheSite,
+    name: str,
+    where: Annotated[tuple[str, ...], Query(description="Conditions, such as `year<=1979`.")] = (),
+) -> subsets.Subset:
+    """How many documents and words a run or a lexicon with these conditions would read."""
+    return subsets.count_subset(site, name, where)
 
 
 @router.get("/{name}/documents/{id:path}")

@@ -58,7 +58,9 @@ def read_settings(kind: type[S], form: Typed, **given: Any) -> S:
         typed = [
             value for value in form.getlist(option.name) if isinstance(value, str) and value.strip()
         ]
-        if typed:
+        if typed and option.kind == "lines":
+            values[option.name] = option.parse("\n".join(typed))
+        elif typed:
             values[option.name] = (
                 typed if option.kind == "list" and len(typed) > 1 else option.parse(typed[-1])
             )
@@ -73,6 +75,8 @@ def typed_settings(settings: Settings) -> dict[str, str]:
             continue
         if option.kind == "list":
             fields[option.name] = ", ".join(value) or "none"
+        elif option.kind == "lines":
+            fields[option.name] = "\n".join(value)
         else:
             fields[option.name] = str(value).lower() if option.kind == "flag" else str(value)
     return fields
