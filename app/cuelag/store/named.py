@@ -7,15 +7,16 @@ from sqlalchemy.orm import Session
 
 from cuelag.errors import NotFoundError
 from cuelag.store.paging import Listing, Window, listing
-from cuelag.store.tables import CorpusRow, HypothesesRow, LexiconRow, RunRow
+from cuelag.store.tables import CodingRow, CorpusRow, HypothesesRow, LexiconRow, RunRow
 
-Named = TypeVar("Named", CorpusRow, LexiconRow, RunRow, HypothesesRow)
+Named = TypeVar("Named", CorpusRow, LexiconRow, RunRow, HypothesesRow, CodingRow)
 
 NOUNS = {
     CorpusRow: "corpus",
     LexiconRow: "lexicon",
     RunRow: "run",
     HypothesesRow: "set of hypotheses",
+    CodingRow: "coding",
 }
 
 

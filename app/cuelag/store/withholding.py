@@ -13,9 +13,11 @@ from sqlalchemy.orm import Session
 
 from cuelag.exports.disclosure import FULL, WITHHELD, Disclosure
 from cuelag.store.database import Database
-from cuelag.store.tables import DocumentRow, SpeechRow, TextRow
+from cuelag.store.tables import CodingTextRow, DocumentRow, SpeechRow, TextRow
 
-_TABLES = "|".join(table.__tablename__ for table in (TextRow, DocumentRow, SpeechRow))
+_TABLES = "|".join(
+    table.__tablename__ for table in (TextRow, DocumentRow, SpeechRow, CodingTextRow)
+)
 _WITHHELD_TABLES = re.compile(rf"\b({_TABLES})\b")  # Users' values are never part of a statement.
 
 

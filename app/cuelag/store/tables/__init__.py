@@ -7,6 +7,7 @@ no name or corpus, so nobody sees them.
 from cuelag.store.tables.access import CredentialRow, LinkRow, LoginAttemptRow, UserRow
 from cuelag.store.tables.base import Base
 from cuelag.store.tables.checks import CheckRow
+from cuelag.store.tables.coding import CoderRow, CodingItemRow, CodingRow, CodingTextRow, LabelRow
 from cuelag.store.tables.studies import (
     ComparisonRow,
     CorpusRow,
@@ -36,6 +37,10 @@ __all__ = [
     "Base",
     "BundleRow",
     "CheckRow",
+    "CoderRow",
+    "CodingItemRow",
+    "CodingRow",
+    "CodingTextRow",
     "ComparisonRow",
     "CorpusRow",
     "CredentialRow",
@@ -48,6 +53,7 @@ __all__ = [
     "ImportEntryRow",
     "JobInputRow",
     "JobRow",
+    "LabelRow",
     "LexiconRow",
     "LinkRow",
     "LoginAttemptRow",
