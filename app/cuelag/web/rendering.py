@@ -8,6 +8,7 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from cuelag.analysis.coding.wording import compared, figure_parts, p_text
 from cuelag.analysis.contrasts import Time
 from cuelag.analysis.wording import (
     amount,
@@ -70,6 +71,9 @@ templates.globals |= {
         share_name,
         pole_names,
         position_span,
+        compared,
+        figure_parts,
+        p_text,
     )
 } | {"cut_up": pieces}
 templates.filters |= {

@@ -1,0 +1,1 @@
+"""Blind coding: samples, coders and their links, labels, and results."""

@@ -1,0 +1,1 @@
+"""Blind codings, and their coders."""
