@@ -141,3 +141,47 @@ def test_one_concept_from_seeds_or_a_word_list(cuelag, tmp_path):
         items = cuelag(f"proportions {name} --json")["items"]
         share = {i["group"]["id"]: i["mean"] for i in items if i["ideology"] == "populism"}
         assert share["loud"] > share["quiet"]
+
+
+def test_groups_are_chosen_as_they_are_spelt_and_by_every_option_given(cuelag, tmp_path):
+    cuelag("import talks talks.jsonl")
+    cuelag("edit talks speaker=RED --where speaker=Blue")
+    cuelag("lexicon import words words.csv")
+    cuelag("infer first --corpus talks --lexicon words --by speaker,epoch")
+    items = cuelag("proportions first --json")["items"]
+    left = {
+        tuple(x["group"].values()): x["mean"]
+        for x in items
+        if (x["ideology"], x["scope"]) == ("left", "subtree")
+    }
+    assert left["RED", "primary"] > left["Red", "primary"] + 0.1
+
+    def chosen(*groups):
+        return cuelag("contrast first left --json", *(f"--groups={x}" for x in groups))["first"]
+
+    for name in ("Red", "RED"):
+        assert chosen(f"speaker={name}", "epoch=Primary") == pytest.approx(left[name, "primary"])
+    both = chosen("speaker=Red", "speaker=RED", "epoch=primary")
+    assert (
+        left["Red", "primary"]
+        < both
+        == chosen("speaker=r*, epoch=primary")
+        < left["RED", "primary"]
+    )
+    assert "could be 'RED' or 'Red'" in cuelag("contrast first left --groups speaker=red", status=1)
+
+    statement = "{share: left, groups: {speaker: [Red, RED], epoch: primary}, each: true, above: 0}"
+    (tmp_path / "h.yml").write_text(
+        f"hypotheses:\n- id: h\n  claim: c\n  statements: [{statement}]"
+    )
+    cuelag("hypotheses add mine h.yml")
+    judged = cuelag("hypotheses judge mine first --json")["items"]
+    assert sorted(x["contrast"]["first"] for x in judged) == pytest.approx(
+        [left["Red", "primary"], left["RED", "primary"]]
+    )
+
+
+def test_a_second_sheet_does_not_replace_the_first(cuelag, capsys):
+    with pytest.raises(SystemExit):
+        cuelag("import talks talks.jsonl --metadata a.csv --metadata b.csv")
+    assert "--metadata can be given only once" in capsys.readouterr().err

@@ -176,3 +176,13 @@ def test_a_damaged_archive_is_refused_with_the_cause(origin):
     ]:
         with pytest.raises(InputError, match=cause):
             opened(damaged)
+
+
+def test_its_methods_name_the_lexicon(origin):
+    content = packed(origin)
+    again = b"".join(write_archive(opened(content)))
+    for archive in (content, again):
+        assert (
+            "The lexicon “words”"
+            in zipfile.ZipFile(io.BytesIO(archive)).read("methods.txt").decode()
+        )

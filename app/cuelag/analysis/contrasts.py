@@ -18,7 +18,7 @@ from cuelag.results import GroupedRun, GroupResult, RunOutline
 from cuelag.tree import ROOT, normalise_label
 
 Where = Mapping[str, str | tuple[str, ...]]
-"""Chooses groups: for each column, a value or several. `*` is a wildcard, and case is ignored."""
+"""Chooses groups: for each column, a value or several. `*` is a wildcard."""
 Time = Literal["all", "remaining"]
 POSITION = "position"
 _EARLIER_DRAWS = "resampled"
@@ -59,23 +59,39 @@ class Contrast:
     converged: bool
 
 
-def matches(key: Mapping[str, str], where: Where) -> bool:
-    """Whether a group is among those chosen."""
-    for column, wanted in where.items():
-        if normalise_column(column) not in key:
-            listing = ", ".join(key) or "nothing"
+def choose(keys: Sequence[Mapping[str, str]], where: Where) -> list[int]:
+    """The places of the chosen groups among all the `keys` of a run."""
+    places = list(range(len(keys)))
+    for column, wanted in where.items() if keys else ():
+        if (name := normalise_column(column)) not in keys[0]:
+            listing = ", ".join(keys[0]) or "nothing"
             raise UntestableError(f"The run is grouped by {listing}, not by {column!r}.")
-        value = key[normalise_column(column)].casefold()
-        patterns = [wanted] if isinstance(wanted, str) else wanted
-        literal = (re.sub(r"[?\[]", r"[\g<0>]", pattern.strip().casefold()) for pattern in patterns)
-        if not any(fnmatchcase(value, pattern) for pattern in literal):
-            return False
-    return True
+        values, patterns = (
+            {key[name] for key in keys},
+            [wanted] if isinstance(wanted, str) else wanted,
+        )
+        fitting = {value for pattern in patterns for value in _fitting(values, pattern.strip())}
+        places = [at for at in places if keys[at][name] in fitting]
+    return places
+
+
+def _fitting(values: set[str], pattern: str) -> list[str]:
+    """Case is ignored, unless it is all that tells two values apart."""
+    if pattern in values:
+        return [pattern]
+    literal = re.sub(r"[?\[]", r"[\g<0>]", pattern.casefold())
+    found = sorted(value for value in values if fnmatchcase(value.casefold(), literal))
+    if len(found) > 1 and "*" not in pattern:
+        raise UntestableError(
+            f"{pattern!r} could be {' or '.join(map(repr, found))}. Spell it as one of them, or "
+            f"write {'|'.join(found)} to pool them."
+        )
+    return found
 
 
 def select(run: GroupedRun, where: Where) -> list[GroupResult]:
     """The chosen groups that have an estimate."""
-    chosen = [group for group in run.groups if matches(group.key, where)]
+    chosen = [run.groups[at] for at in choose([group.key for group in run.groups], where)]
     if not chosen:
         values = (v if isinstance(v, str) else " or ".join(v) for v in where.values())
         raise UntestableError(f"The run has no group for {', '.join(values)}.")

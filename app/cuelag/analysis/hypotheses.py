@@ -16,10 +16,10 @@ from cuelag.analysis.contrasts import (
     Quantity,
     Time,
     UntestableError,
+    choose,
     contrast,
     is_position,
     labels_in,
-    matches,
 )
 from cuelag.errors import InputError, describe
 from cuelag.inference.groups import group_label
@@ -191,11 +191,12 @@ def judge(run: GroupedRun, hypotheses: tuple[Hypothesis, ...]) -> list[Judgement
 
 
 def _instances(run: GroupedRun, statement: Statement) -> list[Groups]:
+    keys = [group.key for group in run.groups if statement.each]
     try:
-        keys = [g.key for g in run.groups if statement.each and matches(g.key, statement.groups)]
+        places = choose(keys, statement.groups)
     except UntestableError:
-        keys = []
-    return [dict(key) for key in keys] or [statement.groups]
+        places = []
+    return [dict(keys[at]) for at in places] or [statement.groups]
 
 
 def _judge(

@@ -23,7 +23,7 @@ class Archive:
 
     Without `has_texts`, a document's text is dots but for its cues, and its metadata are the
     grouping columns. `speakers` is as in `inference.plan`. Format 1 did not say when the run was
-    made.
+    made, and neither it nor an archive of version 0.2 has the `lexicon_name`.
     """
 
     name: str
@@ -34,6 +34,7 @@ class Archive:
     speakers: Sequence[int]
     has_texts: bool
     made_at: datetime | None = None
+    lexicon_name: str | None = None
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class Manifest:
     notes: tuple[str, ...]
     checksums: dict[str, str]
     made_at: AwareDatetime | None = None
+    lexicon_name: str | None = None
 
 
 @dataclass(frozen=True)

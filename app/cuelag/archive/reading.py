@@ -150,6 +150,7 @@ def _contents(packed: zipfile.ZipFile, manifest: Manifest, limits: Limits) -> Ar
         speakers,
         manifest.has_texts,
         manifest.made_at,
+        manifest.lexicon_name,
     )
 
 

@@ -52,7 +52,9 @@ def write_archive(archive: Archive, texts: bool = False) -> Iterator[bytes]:
             dict(run.versions),
             run.notes,
         )
-        manifest = to_json(Manifest(FORMAT, *about, checksums, archive.made_at), indent=2)
+        manifest = to_json(
+            Manifest(FORMAT, *about, checksums, archive.made_at, archive.lexicon_name), indent=2
+        )
         yield "manifest.json", [manifest]
         yield (
             "manifest.sha256",
@@ -66,7 +68,10 @@ def _files(archive: Archive, texts: bool) -> Iterator[ZipEntry]:
     run, speeches = archive.run, list(zip(archive.documents, archive.run.documents, strict=True))
     columns = list(dict.fromkeys(name for d in archive.documents for name in d.metadata))
     yield "codebook.md", [(files(__package__) / "codebook.md").read_bytes()]
-    yield "methods.txt", [methods(run, archive.lexicon, archive.provenance).encode()]
+    yield (
+        "methods.txt",
+        [methods(run, archive.lexicon, archive.provenance, archive.lexicon_name).encode()],
+    )
     yield "tree.yaml", [run.tree.to_yaml().encode()]
     yield "lexicon.csv", (line.encode() for line in write_lexicon(archive.lexicon))
     yield "shares-by-group.csv", csv_file(group_table(run))

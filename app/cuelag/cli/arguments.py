@@ -18,6 +18,22 @@ Commands = Any
 Given = argparse.Namespace
 
 
+class Joined(argparse.Action):
+    """For an option that is a list with commas. Given again, it adds to the list."""
+
+    def __call__(self, parser: Any, given: Given, value: Any, flag: str | None = None) -> None:
+        setattr(given, self.dest, ",".join(filter(None, (getattr(given, self.dest), value))))
+
+
+class Once(argparse.Action):
+    """For an option that might be taken for a list, and whose first value would be lost."""
+
+    def __call__(self, parser: Any, given: Given, value: Any, flag: str | None = None) -> None:
+        if getattr(given, self.dest) not in (self.default, value):
+            parser.error(f"{flag} can be given only once")
+        setattr(given, self.dest, value)
+
+
 def command(
     commands: Commands, name: str, action: Callable[[Given], int | None], *positional: str
 ) -> argparse.ArgumentParser:

@@ -6,6 +6,7 @@ from pathlib import Path
 from cuelag.cli.arguments import (
     Commands,
     Given,
+    Once,
     add_settings,
     command,
     given_settings,
@@ -25,7 +26,9 @@ def declare(commands: Commands) -> None:
     """Add these commands."""
     parser = command(commands, "import", import_files, "corpus")
     parser.add_argument("paths", metavar="PATH", nargs="*", type=Path, help="Files or folders.")
-    parser.add_argument("--metadata", metavar="FILE", help="A sheet with a row for each document.")
+    parser.add_argument(
+        "--metadata", action=Once, metavar="FILE", help="A sheet with a row for each document."
+    )
     parser.add_argument("--language", help="The code of a new corpus's language. Default: en.")
     parser.add_argument(
         "--preview", action="store_true", help="Show the first documents, and store nothing."
@@ -36,7 +39,9 @@ def declare(commands: Commands) -> None:
 
 def add_filter(parser: ArgumentParser) -> None:
     """The options that choose documents."""
-    parser.add_argument("--search", default="", help="Only documents that hold these words.")
+    parser.add_argument(
+        "--search", action=Once, default="", help="Only documents that hold these words."
+    )
     parser.add_argument(
         "--where",
         action="append",

@@ -4,7 +4,7 @@ import shlex
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING, get_args
 
-from cuelag.cli.arguments import Commands, Given, command, one_file, open_site
+from cuelag.cli.arguments import Commands, Given, Once, command, one_file, open_site
 from cuelag.cli.corpora import add_filter
 from cuelag.cli.output import show, warn
 from cuelag.documents import split_pair
@@ -21,7 +21,9 @@ def declare(commands: Commands) -> None:
     parser = _previewed(command(commands, "epochs", epochs, "corpus"))
     rule = parser.add_mutually_exclusive_group(required=True)
     rule.add_argument("--by", choices=["year", "quarter", "month"], help="A period.")
-    rule.add_argument("--ranges", metavar="FILE", help="A sheet of speaker, epoch, start and end.")
+    rule.add_argument(
+        "--ranges", action=Once, metavar="FILE", help="A sheet of speaker, epoch, start and end."
+    )
     rule.add_argument("--forget", action="store_true", help="Give later documents no epochs.")
     parser = _previewed(command(commands, "rename", rename, "corpus", "column", "name"))
     parser.add_argument("--keep", action="store_true", help="Keep the old column too.")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from cuelag.cli.arguments import (
     Commands,
     Given,
+    Once,
     add_settings,
     command,
     given_settings,
@@ -29,6 +30,7 @@ def declare(commands: Commands) -> None:
     parser.add_argument("--corpus", required=True, help="The documents to learn from.")
     parser.add_argument(
         "--seeds",
+        action=Once,
         metavar="us-congress|FILE",
         help="Seed phrases for each ideology, in any file that lexicon import takes.",
     )
@@ -45,8 +47,12 @@ def declare(commands: Commands) -> None:
     command(actions, "seeds", export_seeds, "lexicon", "file")
     command(actions, "report", report, "lexicon")
     parser = command(actions, "cues", list_cues, "lexicon")
-    parser.add_argument("--search", default="", help="Only cues that hold or match these words.")
-    parser.add_argument("--ideology", default="", help="Only the cues that favour this one.")
+    parser.add_argument(
+        "--search", action=Once, default="", help="Only cues that hold or match these words."
+    )
+    parser.add_argument(
+        "--ideology", action=Once, default="", help="Only the cues that favour this one."
+    )
     parser = command(actions, "edit", edit, "lexicon", "new_name")
     for flag, what in (("remove", "CUE"), ("add", "CUE=IDEOLOGY"), ("relabel", "CUE=IDEOLOGY")):
         parser.add_argument(

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from cuelag.cli.arguments import (
     Commands,
     Given,
+    Joined,
     add_settings,
     command,
     given_settings,
@@ -36,16 +37,28 @@ def declare(commands: Commands) -> None:
 
     command(commands, "score", score, "run", "file")
     parser = command(commands, "evidence", evidence, "run")
-    parser.add_argument("--group", default="", metavar=_GROUPS, help="Chooses one group.")
+    parser.add_argument(
+        "--group", default="", action=Joined, metavar=_GROUPS, help="Chooses one group."
+    )
     parser = command(commands, "shift", shift, "run")
-    parser.add_argument("--before", required=True, metavar=_GROUPS, help="Chooses one group.")
-    parser.add_argument("--after", required=True, metavar=_GROUPS, help="What differs after.")
+    parser.add_argument(
+        "--before", required=True, action=Joined, metavar=_GROUPS, help="Chooses one group."
+    )
+    parser.add_argument(
+        "--after", required=True, action=Joined, metavar=_GROUPS, help="What differs after."
+    )
     _add_time(parser)
 
     parser = command(commands, "contrast", contrast, "run", "share")
-    parser.add_argument("--groups", default="", metavar=_GROUPS, help="Default: all, pooled.")
     parser.add_argument(
-        "--versus", default="", metavar=_GROUPS, help="What differs on the other side."
+        "--groups", default="", action=Joined, metavar=_GROUPS, help="Default: all, pooled."
+    )
+    parser.add_argument(
+        "--versus",
+        default="",
+        action=Joined,
+        metavar=_GROUPS,
+        help="What differs on the other side.",
     )
     parser.add_argument("--versus-share", metavar="SHARE", help="Another share, or a number.")
     _add_time(parser)

@@ -85,6 +85,14 @@ def newest(
     return listing(session, query.order_by(EditRow.id.desc()), window, lambda r: (r[0], r[1]))
 
 
+def last_import(session: Session, corpus: CorpusRow | None) -> tuple[float, int | None] | None:
+    """What changes when a corpus gains an import, or another corpus takes its name."""
+    if corpus is None:
+        return None
+    query = select(func.max(EditRow.id)).filter_by(corpus_id=corpus.id)
+    return corpus.created_at, session.scalar(query.where(EditRow.summary.startswith("Import")))
+
+
 def latest(session: Session, corpus: CorpusRow) -> int | None:
     """The id of a corpus's last edit."""
     return session.scalar(select(func.max(EditRow.id)).filter_by(corpus_id=corpus.id))

@@ -32,6 +32,8 @@ RETRIES = "retries"
 """The parameter of a retry that holds the id of the first job that failed."""
 Condition = ColumnElement[bool]
 _REPUBLISH_SECONDS = 5
+# Well within the day for which an import's files are kept.
+_SUSPENSION_SECONDS = 6 * 3600
 _COMMAND_LOST = (
     "The command that ran this job was killed or suspended. If it is continued, so is the job."
 )
@@ -176,12 +178,26 @@ def sweep(session: Session) -> tuple[list[JobRow], list[int]]:
     ):
         failed += change(session, _lapsed(), condition, **ending("failed", reason))
     for job in failed:
-        # A command that wakes must start afresh if it lost its writes, or its corpus may change.
-        if discard_staged(session, job.id) or job.kind == "import":
-            change(session, JobRow.id == job.id, token=JobRow.token + 1)
+        # An import writes all along, so its writes wait for a command that is only suspended.
+        if job.kind != "import" and discard_staged(session, job.id):
+            _start_afresh(session, job.id)
         discard_checkpoints(session, job.id)
     lapsed = [*failed, *change(session, _lapsed(), **REQUEUED)]
     return lapsed, sorted(job.id for job in change(session, _unpublished(), published_at=Now()))
+
+
+def discard_suspended(session: Session) -> None:
+    """Remove the writes of the imports whose commands have not been continued for hours."""
+    silent = (JobRow.error == _COMMAND_LOST, JobRow.finished_at < Now() - _SUSPENSION_SECONDS)
+    staged = exists().where(DocumentRow.job_id == JobRow.id)
+    for job_id in session.scalars(select(JobRow.id).where(*silent, staged)).all():
+        _start_afresh(session, job_id)
+        discard_staged(session, job_id)
+
+
+def _start_afresh(session: Session, job_id: int) -> None:
+    """A command that wakes must not carry on without its writes."""
+    change(session, JobRow.id == job_id, token=JobRow.token + 1)
 
 
 def discard_staged(session: Session, job_id: int) -> bool:

@@ -144,23 +144,51 @@ def test_a_suspended_run_carries_on_where_it_was(stocked):
     assert (states, run_rows(stocked), team.job_row(stocked, job).attempts) == (["failed"], 1, 1)
 
 
-@pytest.mark.parametrize("kind", ["import", "infer"])
-def test_a_suspended_command_that_lost_its_writes_starts_again(stocked, kind, monkeypatch):
-    command, states, finishing = Site(stocked.config, foreground=True), [], Lease.finishing
+def suspended_at_its_end(site, monkeypatch, start, meanwhile=lambda: None):
+    """A command's job that was given up for dead, and how often it came to its last write."""
+    command, ends, finishing = Site(site.config, foreground=True), [], Lease.finishing
+    job = start(command)
 
     def suspend_once(lease, outcome):
-        states.extend(() if states else give_up_for_dead(stocked))
+        ends.extend([lease.attempt] * (lease.id == job.id))
+        if ends == [1] and lease.id == job.id:
+            assert give_up_for_dead(site) == ["failed"]
+            meanwhile()
         return finishing(lease, outcome)
 
     monkeypatch.setattr(Lease, "finishing", suspend_once)
-    if kind == "import":
-        job = steps.start_import(command, "talks", {"more.txt": "Tax relief."})
-    else:
-        job = steps.start_run(command)
     assert execute_in_turn(command, job.id, lambda *_: None).state == "succeeded"
-    assert (states, team.job_row(stocked, job).attempts) == (["failed"], 2)
-    stored = corpora.get_corpus(stocked, "talks").document_count, len(runs.list_runs(stocked).items)
-    assert stored == {"import": (19, 0), "infer": (18, 1)}[kind]
+    return len(ends)
+
+
+def import_more(site):
+    return steps.start_import(site, "talks", {"more.txt": "Tax relief."})
+
+
+def test_a_suspended_command_that_lost_its_writes_starts_again(stocked, monkeypatch):
+    assert suspended_at_its_end(stocked, monkeypatch, steps.start_run) == 2
+    assert len(runs.list_runs(stocked).items) == 1
+
+
+@pytest.mark.parametrize(
+    ("meanwhile", "readings", "documents"),
+    [("nothing", 1, 19), ("an import", 2, 20), ("a deletion", 2, 1), ("a night", 2, 19)],
+)
+def test_a_suspended_import_carries_on_unless_it_was_overtaken(
+    stocked, monkeypatch, meanwhile, readings, documents
+):
+    def happen():
+        if meanwhile == "an import":
+            steps.finish(stocked, steps.start_import(stocked, "talks", {"b.txt": "Fair pay."}))
+        if meanwhile == "a deletion":
+            corpora.delete_corpus(stocked, "talks")
+        if meanwhile == "a night":
+            with stocked.database.writing() as session:
+                session.execute(update(JobRow).values(finished_at=0))
+        jobs.tidy(stocked)
+
+    assert suspended_at_its_end(stocked, monkeypatch, import_more, happen) == readings
+    assert len(corpora.list_documents(stocked, "talks", corpora.Filter()).items) == documents
 
 
 def test_retry_pressed_twice_starts_one_job(stocked):

@@ -1,6 +1,7 @@
 """The job that imports an upload into a corpus, and its report."""
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
@@ -20,7 +21,7 @@ from cuelag.services.names import check_name
 from cuelag.services.paging import EVERYTHING, Listing, Window
 from cuelag.services.requests import parse
 from cuelag.services.site import Site
-from cuelag.store import Session, documents, edits, import_reports, named, uploads
+from cuelag.store import Session, documents, edits, import_reports, jobs, named, uploads
 from cuelag.store.database import batches
 from cuelag.store.tables import CorpusRow, ImportEntryRow
 from cuelag.text.languages import check_language
@@ -137,11 +138,22 @@ def form_of(site: Site, job_id: int) -> tuple[str, dict[str, Any]] | None:
 
 def import_job(lease: Lease) -> None:
     """Read an upload. Its documents appear all at once, or not at all."""
+    while True:
+        with suppress(_OvertakenError):
+            return _import(lease)
+
+
+class _OvertakenError(Exception):
+    """While a command was suspended, its corpus was deleted or gained another import."""
+
+
+def _import(lease: Lease) -> None:
     site, asked = lease.site, lease.parameters
     settings = parse(ImportSettings, asked["settings"]).in_language(asked["language"])
     files, sheet = uploads.sources(site.database, asked["upload"])
     with lease.writing() as session:
         import_reports.clear(session, lease.id)
+        jobs.discard_staged(session, lease.id)
     ledger, held = (
         Ledger(site, lease.target, settings.replace),
         _described(site, lease.target, files),
@@ -164,11 +176,13 @@ def import_job(lease: Lease) -> None:
             " ".join(["Nothing was imported.", *(causes[:3] or ["No file holds a document."])])
         )
     with lease.finishing({"documents": stored, **totals}) as session:
-        corpus = named.find(session, CorpusRow, lease.target)
-        language = _language(corpus, asked["language"])
-        session.add(corpus := corpus or CorpusRow(name=lease.target, language=language))
+        found = named.find(session, CorpusRow, lease.target)
+        language = _language(found, asked["language"])
+        session.add(corpus := found or CorpusRow(name=lease.target, language=language))
         session.flush()
         session.refresh(corpus, with_for_update=True)  # An edit of its metadata goes first.
+        if edits.last_import(session, found) != ledger.last_import:
+            raise _OvertakenError
         give_epochs(session, corpus, lease.id)
         edits.reveal(session, lease.id, corpus, f"Import, by job {lease.id}")
         uploads.remove(session, asked["upload"])

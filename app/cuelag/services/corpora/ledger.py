@@ -15,7 +15,7 @@ from typing import NamedTuple
 from cuelag.documents import Document
 from cuelag.readers import Entry
 from cuelag.services.site import Site
-from cuelag.store import documents, named
+from cuelag.store import documents, edits, named
 from cuelag.store.tables import CorpusRow, DocumentRow
 
 # Many people say "Thank you, Madam Speaker", so a shorter text does not identify a document.
@@ -42,6 +42,7 @@ class Ledger:
         self._site, self._replacing = site, replacing
         with site.database.reading() as session:
             found = named.find(session, CorpusRow, corpus)
+            self.last_import = edits.last_import(session, found)
             rows = session.scalars(documents.current(found.id)).all() if found else ()
             self._next_position = found.next_position if found else 0
         self._held = {row.key: row for row in rows}

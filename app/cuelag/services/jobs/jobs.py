@@ -124,6 +124,7 @@ def delete_job(site: Site, job_id: int) -> None:
         row = job_row(session, job_id)
         if row.state in jobs.ACTIVE:
             raise ConflictError(f"Job {job_id} is {row.state}. Cancel it first.")
+        jobs.discard_staged(session, job_id)
         session.delete(row)
         if (upload := row.parameters.get("upload")) and upload not in uploads.awaited(session):
             uploads.remove(session, upload)
@@ -144,5 +145,6 @@ def sweep(site: Site) -> list[int]:
 def tidy(site: Site) -> None:
     """Forget files that were uploaded and never imported, and the checkpoints of ended jobs."""
     with site.working() as session:
+        jobs.discard_suspended(session)
         uploads.expire(session)
         jobs.discard_checkpoints(session)

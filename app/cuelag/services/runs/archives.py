@@ -33,7 +33,7 @@ def archive_run(site: Site, name: str, texts: bool = False) -> Iterator[bytes]:
 
     stored = StoredRun.open(site, name)
     with site.database.reading() as session:
-        provenance = session.get_one(LexiconRow, stored.row.lexicon_id).provenance
+        used = session.get_one(LexiconRow, stored.row.lexicon_id)
     if texts and not has_texts(site, name):
         raise InputError(f"The run {name!r} came from an archive that did not hold its texts.")
     sources, results = zip(*stored.speeches(texts=True), strict=True)
@@ -41,7 +41,9 @@ def archive_run(site: Site, name: str, texts: bool = False) -> Iterator[bytes]:
     lexicon = whole_lexicon(site, stored.row.lexicon_id)
     speakers = stored.row.speakers or speakers_of(sources, members_of(run))
     made_at = get_run(site, name).made_at
-    archive = Archive(name, run, lexicon, provenance, sources, speakers, True, made_at)
+    archive = Archive(
+        name, run, lexicon, used.provenance, sources, speakers, True, made_at, used.name
+    )
     return write_archive(archive, texts)
 
 

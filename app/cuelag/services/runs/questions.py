@@ -2,12 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
 from datetime import datetime
 
 from pydantic import BaseModel
 
-from cuelag.analysis.contrasts import Contrast, Quantity, Where, contrast, matches
+from cuelag.analysis.contrasts import Contrast, Quantity, Where, choose, contrast
 from cuelag.analysis.hypotheses import (
     Judgement,
     Rival,
@@ -57,32 +56,27 @@ class Verdicts(BaseModel):
 
 
 def parse_groups(typed: str) -> dict[str, tuple[str, ...]]:
-    """Groups as people type them: `speaker=Lincoln, epoch=1858|1860`."""
-    chosen = {}
+    """Groups as people type them: `speaker=Lincoln, epoch=1858|1860`.
+
+    A column that is named twice has the values of both.
+    """
+    chosen: dict[str, tuple[str, ...]] = {}
     for pair in filter(str.strip, _BETWEEN_PAIRS.split(typed)):
         if not (found := _PAIR.fullmatch(pair)):
             raise InputError(f"Write groups as speaker=Lincoln, epoch=1860, not as {typed!r}.")
-        chosen[found[1].strip()] = tuple(value.strip() for value in found[2].split("|"))
+        column, values = normalise_column(found[1]), map(str.strip, found[2].split("|"))
+        chosen[column] = (*chosen.get(column, ()), *values)
     return chosen
 
 
 def find_group(site: Site, run: str, where: Where) -> int:
     """The position of the one group of a run that `where` chooses."""
     keys = group_keys(site, run).items
-    found = [position for position, key in enumerate(keys) if matches(key, where)]
-    # Case does not matter, unless it is all that tells groups apart.
-    found = [at for at in found if _is_spelt_as(keys[at], where)] or found
+    found = choose(keys, where)
     if len(found) != 1:
         listed = "; ".join(map(group_label, [keys[at] for at in found[:6]] or keys[:6]))
         raise InputError(f"That chooses {len(found):,} groups, and not one. Some are: {listed}.")
     return found[0]
-
-
-def _is_spelt_as(key: Mapping[str, str], where: Where) -> bool:
-    return all(
-        key[normalise_column(column)] == "|".join([typed] if isinstance(typed, str) else typed)
-        for column, typed in where.items()
-    )
 
 
 def parse_rival(share: str, groups: str) -> Rival | float | None:
@@ -112,13 +106,10 @@ def compare(site: Site, run: str, first: Quantity, second: Quantity | float) -> 
 
 def faint_groups(site: Site, run: str, *sides: Quantity | float) -> list[dict[str, str]]:
     """The keys of the groups that these quantities choose, and that have too little signal."""
-    states, chosen = get_run(site, run).states, [s.groups for s in sides if isinstance(s, Quantity)]
-    return [
-        dict(group.key)
-        for group in list_groups(site, run).items
-        if any(matches(group.key, where) for where in chosen)
-        and Reading.of_group(group, states).cannot_tell
-    ]
+    states, groups = get_run(site, run).states, list_groups(site, run).items
+    keys = [dict(group.key) for group in groups]
+    chosen = {at for s in sides if isinstance(s, Quantity) for at in choose(keys, s.groups)}
+    return [keys[at] for at in sorted(chosen) if Reading.of_group(groups[at], states).cannot_tell]
 
 
 def _view(row: HypothesesRow) -> Hypotheses:
