@@ -209,3 +209,27 @@ def test_a_list_of_stems_is_still_read_as_stems():
 def test_refusals(name, content, cause):
     with pytest.raises(InputError, match=f"^{name}: .*{cause}"):
         read(name, content)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "term,city,farm\nnight bus,1,0\ntram*,1,0\nbarn,0,1\nTotal,2,1\n",
+        "term,city,farm\nnight bus,x,\ntram*,x,\nbarn,,x\nGrand Total,2,1\n",
+        "term;city;farm\nSUM:;0,8;2\nnight bus;0,33;\ntram*;0,44;\nbarn;;2\n",
+        "term,city,farm,total\nnight bus,1,0,1\ntram*,1,0,1\nbarn,0,1,1\nTotal,2,1,3\n",
+        "term,ideology,weight\nnight bus,city,1\ntram*,city,1\nbarn,farm,2\nTotal,,4\n",
+    ],
+    ids=["ones", "ticks", "rounded, on top", "a column too", "a row for each cue"],
+)
+def test_totals_are_neither_terms_nor_ideologies(table):
+    found = read("a.csv", table)
+    assert {k: [p.term for p in v] for k, v in found.by_ideology().items()} == TERMS
+    assert "holds totals" in " ".join(found.notes)
+
+
+@pytest.mark.parametrize(
+    "table", ["term,city,farm\ntram,1,0\nbarn,0,1\ntotal,1,0\n", "city,farm\ntram,barn\ntotal,\n"]
+)
+def test_total_may_be_a_term(table):
+    assert [p.phrase for p in read("a.csv", table).by_ideology()["city"]] == ["tram", "total"]

@@ -11,6 +11,11 @@ _BLOCK = 1 << 20
 _STREAM = re.compile(rb"stream(?<!endstream)\r?\n")
 # Text is read without decoding pictures or attached files.
 _UNREAD = re.compile(rb"/Subtype\s*/Image|/Type\s*/EmbeddedFile")
+# Encryption, other kinds of compression, and filters that are named elsewhere or in code.
+_UNMEASURED = re.compile(
+    rb"/(?:Encrypt\b|LZW|RunLength|ASCIIHex|Brotli"
+    rb"|Filter[\s\[]*+(?:/\w++\s*+){0,4}(?:\d|/RL\b|/AHx|/\w*#))"
+)
 
 
 def zip_size(stream: BinaryIO, most: int) -> int:
@@ -38,6 +43,11 @@ def pdf_size(stream: BinaryIO, most: int) -> int:
     return size
 
 
+def is_measurable(pdf: bytes) -> bool:
+    """Whether `pdf_size` sees all that the PDF unpacks to."""
+    return not _UNMEASURED.search(pdf)
+
+
 def _inflated(blocks: Iterator[bytes]) -> Iterator[bytes]:
     inflater = zlib.decompressobj()
     for block in blocks:
@@ -56,6 +66,6 @@ def _ascii85(text: bytes) -> bytes:
 
 
 UNPACKED_SIZE = {
-    **dict.fromkeys([".docx", ".xlsx", ".xlsm", ".ods"], zip_size),
+    **dict.fromkeys([".docx", ".xlsx", ".xlsm", ".xls", ".ods"], zip_size),
     ".pdf": pdf_size,
 }

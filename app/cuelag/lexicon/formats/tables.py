@@ -20,6 +20,7 @@ _WEIGHT = ["weight", "score"]
 # How R, Excel and pandas write an empty cell.
 _MISSING = frozenset({"NA", "#N/A", "NaN", "<NA>"})
 _TICKS = {"x": True, "1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+_TOTAL = re.compile(r"(?i)(?:grand |column |row )?(?:totals?|sum|summe|gesamt|totale?):?")
 # A column with fewer distinct values than this, for each of its cells, holds labels.
 _DISTINCT_TERMS = 0.7
 
@@ -60,10 +61,11 @@ def listed(table: Table, rows: Iterator[Row]) -> Iterator[tuple[Listed, Row]]:
 
 def listing(table: Table) -> CueList:
     """The cues of a table that was written by hand."""
+    rows, notes = _without_totals(list(rows_of(table)))
     # A stray full stop must not make a second ideology of "right".
     entries = [
         replace(entry, ideology=entry.ideology.rstrip(".,;"))
-        for entry, _ in listed(table, rows_of(table))
+        for entry, _ in listed(table, iter(rows))
     ]
     one_row_each = len({entry.ideology for entry in entries}) == len(entries)
     if one_row_each and (_column(table, _TERM) or "").endswith("s"):
@@ -73,7 +75,7 @@ def listing(table: Table) -> CueList:
             for part in re.split(r"[;|]|,(?!\d)", entry.term)
             if part.strip()
         ]
-    return CueList(entries)
+    return CueList(entries, notes=notes)
 
 
 def unlabelled(found: Sequence[Table], name: str) -> CueList:
@@ -94,22 +96,26 @@ def word_list(cells: Sequence[tuple[str, str]], name: str) -> CueList:
 
 
 def _unlabelled(table: Table, name: str) -> CueList:
-    rows = list(rows_of(table))
+    rows, notes = _without_totals(list(rows_of(table)))
     places = [f"Row {row.number}" for row in rows]
     columns = {}
     for column in table.columns:
         cells = [plain_cell(clean_value(row.cells.get(column, ""))) for row in rows]
         numbering = re.fullmatch(r"column \d+|id", column) and all(map(str.isdigit, cells))
-        if not numbering:
+        if _TOTAL.fullmatch(column) and _column(table, _TERM) and len(table.columns) > 3:
+            notes.append(f"The column {column!r} was not read.")
+        elif not numbering:
             columns[column] = ["" if cell in _MISSING else cell for cell in cells]
     if len(columns) == 1:
         ((head, cells),) = columns.items()
-        return word_list([("Row 1", head), *zip(places, cells, strict=True)], name)
+        found = word_list([("Row 1", head), *zip(places, cells, strict=True)], name)
+        return replace(found, notes=[*notes, *found.notes])
     if term := _column(table, _TERM):
         terms = columns.pop(term)
         if list(columns) == [_column(table, _WEIGHT)]:
             weighed = zip(terms, places, *columns.values(), strict=True)
-            return CueList([Listed(t, name, at, number(w, at)) for t, at, w in weighed if t])
+            scored = [Listed(t, name, at, number(w, at)) for t, at, w in weighed if t]
+            return CueList(scored, notes=notes)
         entries = _grid(terms, places, columns)
     else:
         entries = _side_by_side(places, columns)
@@ -118,7 +124,36 @@ def _unlabelled(table: Table, name: str) -> CueList:
             "A table needs the columns term and ideology, or a column of terms for each ideology "
             f"and no other. {table.listing()}"
         )
-    return CueList(entries, notes=noted("Each column was read as an ideology", columns))
+    return CueList(entries, notes=notes + noted("Each column was read as an ideology", columns))
+
+
+def _without_totals(rows: list[Row]) -> tuple[list[Row], list[str]]:
+    """The rows, but for a first or last one that sums the others, and a note on that.
+
+    "Total" may be a term too, so its other cells must be the sums or the counts of their columns.
+    """
+    for at in (-1, 0) if len(rows) > 1 else ():
+        cells = {name: cell.strip() for name, cell in rows[at].cells.items() if cell.strip()}
+        figures = {name: cell for name, cell in cells.items() if not _TOTAL.fullmatch(cell)}
+        others = rows[1:] if at == 0 else rows[:-1]
+        labelled = 0 < len(figures) == len(cells) - 1
+        if labelled and all(_sums_up(cell, others, name) for name, cell in figures.items()):
+            return others, [f"Row {rows[at].number} holds totals, and was not read."]
+    return rows, []
+
+
+def _sums_up(cell: str, rows: list[Row], column: str) -> bool:
+    if not _is_number(cell):
+        return False
+    filled = [text for row in rows if (text := row.cells.get(column, "").strip())]
+    total = sum(
+        number(text, "") or 0 if _is_number(text) else _TICKS.get(text.lower(), 0)
+        for text in filled
+    )
+    # A sum is shown rounded, and so are its parts.
+    decimals = len(re.split("[.,]", cell + ".")[1])
+    slack = len(filled) / 2 * 10**-decimals if decimals or total % 1 else 0
+    return any(abs((number(cell, "") or 0) - x) <= slack for x in (total, len(filled)))
 
 
 def _grid(

@@ -59,11 +59,10 @@ def _xlsx(markup: bytes) -> tuple[bytes, dict[int, int]] | None:
     for count, cell in enumerate(_CELL.finditer(markup), 1):  # noqa: B007
         columns.add(cell[2])
         rows.add(int(cell[3]))
-    most = max(_SMALL_AREA, _MOST_EMPTY_CELLS_TO_ONE * count)
     letters = sorted(columns, key=_column_number)
-    if not count or _column_number(letters[-1]) * max(rows) <= most:
+    if not count or _column_number(letters[-1]) * max(rows) <= _most(count):
         return None
-    _check_area(len(columns) * len(rows), most)
+    check_area(len(columns) * len(rows), count)
     places = {old: _column_letters(at) for at, old in enumerate(letters, 1)}
 
     kept = sorted(rows)
@@ -84,13 +83,17 @@ def _ods(markup: bytes) -> bytes | None:
     gaps = re.findall(
         rb'columns-repeated="(\d+)"[^>]*(?:/>\s*<table:table-cell[^>]*)?(?<!/)>', markup
     )
-    most = max(_SMALL_AREA, _MOST_EMPTY_CELLS_TO_ONE * markup.count(b"<table:table-cell"))
-    _check_area(height * max(map(int, gaps), default=1), most)
+    check_area(height * max(map(int, gaps), default=1), markup.count(b"<table:table-cell"))
     return markup if changes else None
 
 
-def _check_area(area: int, most: int) -> None:
-    if area > most:
+def _most(cells: int) -> int:
+    return max(_SMALL_AREA, _MOST_EMPTY_CELLS_TO_ONE * cells)
+
+
+def check_area(area: int, cells: int) -> None:
+    """Refuse a sheet whose cells are spread over far more rows times columns than they fill."""
+    if area > _most(cells):
         raise LimitError(
             "A sheet has a few cells scattered over millions of empty ones. Copy the table to a "
             "new workbook, or save it as CSV."
