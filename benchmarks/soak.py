@@ -19,7 +19,7 @@ from cuelag.services.corpora import corpora
 from cuelag.services.jobs import jobs
 from cuelag.services.runs import runs
 from cuelag.services.site import Site
-from cuelag.store.tables import BundleRow, DocumentRow, JobInputRow, JobRow, RunRow
+from cuelag.store.tables import DocumentRow, JobRow, RunRow
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
@@ -66,13 +66,12 @@ def soak(site, folder, given):
     surplus = team.count(site, RunRow) - len(RUNS) - kinds["infer"]
     surplus += team.count(site, DocumentRow) - len(texts.campaign()) - DOCUMENTS * kinds["import"]
     assert len(runs.list_runs(site).items) == len(RUNS) + kinds["infer"]
-    jobs.tidy(site)
     faults = {
         "Failed": sum(job.state == "failed" for job, _ in now),
         "Lost": sum(job.active for job, _ in now),
         "Doubled": sum(log.count(f"job={job.id} succeeded") > 1 for job, _ in now),
         "Wrong result": sum(not check(job) for job, check in done),
-        "Stray rows": surplus + team.count(site, BundleRow) + team.count(site, JobInputRow),
+        "Stray rows": surplus + team.batches(site),
     }
     seen = {"Succeeded": len(done), "Kills": kills, "Attempts cut short": log.count("lost its")}
     return seen | faults | {"Seconds": round(seconds)}, not any(faults.values())
@@ -118,7 +117,7 @@ def main():
                         settings["database_url"] = postgres.new_database()
                     if part == "jobs":
                         settings["broker_url"] = stack.enter_context(servers.redis_server())
-                        settings |= {"lease_seconds": 5, "checkpoint_seconds": 0.5}
+                        settings |= {"lease_seconds": 5, "batch_words": 1}
                     measure = {"jobs": soak, "readers": read}[part]
                     rows[database], sound = measure(Site(Config(**settings)), folder, given)
                     passed &= sound

@@ -118,6 +118,11 @@ def test_a_filled_database_comes_through_every_migration(study, database_url, tm
         before = by_name(database)
         migrate(database, revision)
         after = by_name(database)
+        if revision == "0009":  # It drops what a run kept only while it was under way.
+            del before["job_inputs"], before["job_bundles"]
+            before["jobs"] = [
+                {k: v for k, v in row.items() if k != "is_long"} for row in before["jobs"]
+            ]
         for name, rows in before.items():
             pairs = zip(rows, after[name], strict=True)
             assert all(old.items() <= new.items() for old, new in pairs), name

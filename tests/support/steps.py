@@ -1,17 +1,28 @@
 """A user's steps, through the services."""
 
+from sqlalchemy import select
+
 from cuelag.readers import ImportSettings, Source
 from cuelag.services.corpora import corpora, imports
 from cuelag.services.jobs.execution import execute
-from cuelag.services.jobs.jobs import get_job
+from cuelag.services.jobs.jobs import get_job, sweep
 from cuelag.services.lexicons import lexicons
 from cuelag.services.requests import RunRequest
 from cuelag.services.runs import runs
+from cuelag.store.tables import JobRow
 from support import texts
 
 
 def finish(site, job):
+    """Carry out a job, and then any batches that it leaves, and their assembly."""
     execute(site, job.id)
+    with site.database.reading() as session:
+        batches = sorted(session.scalars(select(JobRow.id).filter_by(parent_id=job.id)))
+    if batches:
+        for batch in batches:
+            execute(site, batch)
+        sweep(site)
+        execute(site, job.id)
     return get_job(site, job.id)
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import re
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +14,7 @@ from sqlalchemy import func, select
 
 from cuelag.services.jobs import jobs
 from cuelag.store import named
-from cuelag.store.tables import BundleRow, GroupRow, JobRow, RunRow, SpeechRow
+from cuelag.store.tables import GroupRow, JobRow, RunRow, SpeechRow
 from support import servers
 
 
@@ -53,10 +54,11 @@ class Crew(ExitStack):
     def log(self, worker=None):
         return "".join(self.logs[each].read_text() for each in ([worker] if worker else self.logs))
 
-    def owner(self, job):
-        """The worker that began a job."""
-        began = f"job={job.id} started"
-        return servers.wait_for(lambda: [w for w in self.logs if began in self.log(w)])[0]
+    def holder(self, job):
+        """The id of the batch of a job that began last, and the worker that has it."""
+        began = re.compile(rf"job={job.id} batch=(\d+) started")
+        found = [(int(batch), w) for w in self.logs for batch in began.findall(self.log(w))]
+        return max(found, key=lambda pair: pair[0], default=None)
 
     def kill(self, worker, number=signal.SIGKILL):
         worker.send_signal(number)
@@ -77,8 +79,8 @@ def count(site, table, *conditions):
         return session.scalar(select(func.count()).select_from(table).where(*conditions))
 
 
-def checkpoints(site, job):
-    return count(site, BundleRow, BundleRow.job_id == job.id, BundleRow.outcomes.is_not(None))
+def batches(site, *conditions):
+    return count(site, JobRow, JobRow.parent_id.is_not(None), *conditions)
 
 
 def fingerprint(site, name):

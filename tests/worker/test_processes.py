@@ -1,6 +1,7 @@
 """Real servers and workers, under faults. Each job must end once, as if undisturbed."""
 
 import os
+import re
 import shutil
 import signal
 
@@ -12,15 +13,15 @@ from sqlalchemy import select
 from cuelag.services.config import Config
 from cuelag.services.jobs import jobs
 from cuelag.services.site import Site
-from cuelag.store.tables import BundleRow, JobInputRow, JobRow, RunRow
-from support import servers, steps, team, texts
+from cuelag.store.tables import JobRow, RunRow
+from support import servers, steps, team
 
 pytestmark = pytest.mark.slow
 
 # Three chains never count as converged, so this lasts for some twenty rounds.
 LONG = {"chains": 3, "max_sweeps": 15_000}
 ENDLESS = {"chains": 3, "max_sweeps": 1_000_000}
-QUICK = {"lease_seconds": 2, "checkpoint_seconds": 0}
+QUICK = {"lease_seconds": 2, "batch_words": 1, "worker_slots": 1}
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +38,7 @@ def crew(postgres, tmp_path_factory):
 
 def under_way(site, name, settings=LONG):
     job = steps.start_run(site, name, **settings)
-    servers.wait_for(lambda: team.checkpoints(site, job))
+    servers.wait_for(lambda: team.batches(site, JobRow.state == "running"))
     return job
 
 
@@ -47,12 +48,7 @@ def assert_undisturbed(crew, job, site=None, like="undisturbed"):
     assert team.fingerprint(site, job.target) == team.fingerprint(crew.site, like)
     assert team.count(site, RunRow, RunRow.name.is_(None)) == 0
     assert site is not crew.site or crew.log().count(f"job={job.id} succeeded") <= 1
-    servers.wait_for(lambda: not team.count(site, BundleRow) + team.count(site, JobInputRow))
-
-
-def listeners(site):
-    with redis.Redis.from_url(site.config.broker_url) as broker:
-        return len(broker.client_list("pubsub"))
+    assert team.batches(site) == 0
 
 
 def empty_redis(site):
@@ -62,30 +58,24 @@ def empty_redis(site):
 
 
 def test_two_workers_share_a_run_even_after_redis_was_emptied(crew):
-    # A round of the usual corpus is over before a call for help would be worth making.
-    alone = Site(crew.site.config, foreground=True)
-    steps.import_documents(alone, "many", texts.campaign(speeches=150))
-    settings = {"corpus": "many", "chains": 3, "max_sweeps": 1000}
-    steps.make_run(alone, "alone", **settings)
-    crew.ready(2)
-    servers.wait_for(lambda: listeners(crew.site) == 2)
+    workers = crew.ready(2)
     empty_redis(crew.site)
-    job = steps.start_run(crew.site, "shared", **settings)
-    assert_undisturbed(crew, job, like="alone")
-    assert f"job={job.id} is helped" in crew.log()
+    job = steps.start_run(crew.site, "shared", **LONG)
+    assert_undisturbed(crew, job)
+    assert all(f"job={job.id} batch=" in crew.log(worker) for worker in workers)
 
 
 def test_a_worker_that_freezes_inside_a_transaction_is_fenced_off(crew):
     crew.ready(2)
     job = under_way(crew.site, "frozen")
-    sleeper = crew.owner(job)
+    batch, sleeper = servers.wait_for(lambda: crew.holder(job))
     # The worker's next write waits for our lock, and gets it just as the worker freezes.
     with crew.site.database.writing() as session:
-        session.execute(select(JobRow).filter_by(id=job.id).with_for_update())
+        session.execute(select(JobRow).filter_by(id=batch).with_for_update())
         blocked = "SELECT count(*) FROM pg_locks WHERE NOT granted"
         servers.wait_for(lambda: session.connection().exec_driver_sql(blocked).scalar())
         sleeper.send_signal(signal.SIGSTOP)
-    servers.wait_for(lambda: team.job_row(crew.site, job).token > 1)
+    servers.wait_for(lambda: f"batch={batch} lost its worker" in crew.log())
     sleeper.send_signal(signal.SIGCONT)
     assert_undisturbed(crew, job)
 
@@ -93,9 +83,14 @@ def test_a_worker_that_freezes_inside_a_transaction_is_fenced_off(crew):
 def test_a_killed_workers_run_resumes_on_another(crew):
     crew.ready(2)
     job = under_way(crew.site, "killed")
-    crew.kill(crew.owner(job))
+    servers.wait_for(lambda: team.batches(crew.site, JobRow.state == "succeeded"))
+    batch, worker = servers.wait_for(
+        lambda: not team.batches(crew.site, JobRow.state == "queued") and crew.holder(job)
+    )
+    crew.kill(worker)
     assert_undisturbed(crew, job)
-    assert f"job={job.id} resumes from" in crew.log()
+    started = re.findall(rf"job={job.id} batch=(\d+) started", crew.log())
+    assert (len(started), started.count(str(batch))) == (4, 2)
 
 
 def test_a_restart_of_postgresql_loses_nothing(crew, postgres):
@@ -111,26 +106,25 @@ def test_duplicate_messages_start_a_job_once(crew):
     job = steps.start_run(crew.site, "repeated", **LONG)
     assert all(crew.site.publish(job.id) for _ in range(20))
     assert_undisturbed(crew, job)
-    assert crew.log().count(f"job={job.id} started: infer 'repeated', attempt 1") == 1
+    assert crew.log().count(f"job={job.id} waits for its batches") == 1
 
 
 def test_cancel_frees_the_worker(crew):
     crew.ready(1)
     job = under_way(crew.site, "unwanted", ENDLESS)
     jobs.cancel_job(crew.site, job.id)
-    servers.wait_for(lambda: f"job={job.id} stopped" in crew.log())
+    servers.wait_for(lambda: re.search(rf"job={job.id} batch=\d+ stopped", crew.log()))
     assert jobs.get_job(crew.site, job.id).state == "cancelled"
-    assert team.count(crew.site, BundleRow) == 0
+    assert team.batches(crew.site) == 0
 
 
 def test_sigterm_hands_a_job_back_and_an_emptied_redis_does_not_lose_it(crew):
     (worker,) = crew.ready(1)
     job = under_way(crew.site, "interrupted")
     assert crew.kill(worker, signal.SIGTERM) == 0
-    row = team.job_row(crew.site, job)
-    assert (row.state, row.attempts) == ("queued", 0)
-    jobs.sweep(crew.site)  # The job now counts as published.
-    assert crew.site.publish(job.id)
+    assert team.batches(crew.site, JobRow.state == "queued", JobRow.attempts == 0) > 0
+    assert team.batches(crew.site, JobRow.state == "running") == 0
+    jobs.announce(crew.site)  # The batch now counts as published.
     assert empty_redis(crew.site) > 0
     crew.ready(1)
     assert_undisturbed(crew, job)

@@ -8,9 +8,7 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from cuelag.kernels import thread_count
-from cuelag.services.jobs.helping import Helper
-from cuelag.services.jobs.slots import Slots
+from cuelag.services.jobs.execution import hand_back
 from cuelag.services.logs import configure_logging
 from cuelag.services.site import Site
 from cuelag_worker.sweeper import keep_sweeping
@@ -28,25 +26,22 @@ def work() -> None:
         signal.signal(number, lambda *_: stopping.set())
     configure_logging()
     site = Site()
-    slots = Slots(site)
-    helper = Helper(site, slots.is_idle)
-    worker = register(site, slots, helper).WorkController(
+    worker = register(site, stopping).WorkController(
         pool="threads",
-        # Beyond the jobs and the helping cores, a thread is always free to read a message.
-        concurrency=2 * site.config.worker_slots + thread_count() + 2,
+        concurrency=site.config.worker_slots,
         without_gossip=True,
         without_mingle=True,
         without_heartbeat=True,
     )
     consumer = _in_background(worker.start)
-    sweeper = _in_background(keep_sweeping, site, slots, helper, stopping)
+    sweeper = _in_background(keep_sweeping, site, stopping)
     log.info("A worker is ready, with %s slots.", site.config.worker_slots)
     parent = multiprocessing.parent_process()
     needed: list[Any] = [consumer, sweeper, *([parent] if parent else [])]
     while not stopping.wait(0.2) and all(part.is_alive() for part in needed):
         pass
     # If the database is away, the leases will lapse, which comes to the same.
-    _in_background(slots.close).join(_HAND_BACK_SECONDS)
+    _in_background(hand_back).join(_HAND_BACK_SECONDS)
     # Kernels cannot be interrupted, and nothing that they could still write would be accepted.
     os._exit(0 if stopping.is_set() else 1)
 

@@ -4,9 +4,7 @@ import logging
 import threading
 import time
 
-from cuelag.services.jobs.helping import Helper
-from cuelag.services.jobs.jobs import sweep, tidy
-from cuelag.services.jobs.slots import Slots
+from cuelag.services.jobs.jobs import announce, tidy
 from cuelag.services.site import OUTAGES, Site, cause_of
 
 _TIDY_SECONDS = 600
@@ -14,17 +12,12 @@ _TIDY_SECONDS = 600
 log = logging.getLogger(__name__)
 
 
-def keep_sweeping(site: Site, slots: Slots, helper: Helper, stopping: threading.Event) -> None:
+def keep_sweeping(site: Site, stopping: threading.Event) -> None:
     """With no broker, this is also how a worker hears of new jobs, so it looks more often."""
     tidied = -float("inf")
     while not stopping.wait(0.5 if site.config.broker_url else 0.1):
         try:
-            slots.review()
-            for job_id in sweep(site):
-                if not site.publish(job_id):
-                    break
-            if site.config.broker_url:
-                helper.review()
+            announce(site)
             if time.monotonic() - tidied > _TIDY_SECONDS:
                 tidy(site)
                 tidied = time.monotonic()

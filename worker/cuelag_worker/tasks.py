@@ -1,22 +1,20 @@
-"""The Celery tasks. A message carries only a job's id."""
+"""The Celery task. A message carries only the id of a job, or of one batch of a run."""
+
+import threading
 
 from celery import Celery
 
-from cuelag.services.jobs.helping import Helper
-from cuelag.services.jobs.slots import Slots
-from cuelag.services.site import HELP_TASK, JOB_TASK, Site
+from cuelag.services.jobs.execution import take
+from cuelag.services.site import JOB_TASK, Site
 
 
-def register(site: Site, slots: Slots, helper: Helper) -> Celery:
-    """The site's Celery app, with its tasks."""
+def register(site: Site, stopping: threading.Event) -> Celery:
+    """The site's Celery app, with its task."""
 
     def job(job_id: int) -> None:
-        slots.take(job_id)
-
-    def assist(job_id: int) -> None:
-        helper.answer()
+        if not stopping.is_set():
+            take(site, job_id)
 
     site.celery.task(name=JOB_TASK, shared=False)(job)
-    site.celery.task(name=HELP_TASK, shared=False)(assist)
     site.celery.set_default()  # The pool's threads look tasks up in the default app.
     return site.celery

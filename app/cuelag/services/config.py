@@ -27,9 +27,7 @@ class Config(BaseSettings):
     login_seconds: int = Field(14 * 24 * 3600, ge=1)
     threads: int | None = Field(None, ge=1)  # The library reads it itself. Here it is checked.
     worker_slots: int = Field(3, ge=1)
-    short_job_seconds: float = Field(15, gt=0)
-    checkpoint_seconds: float = Field(5, ge=0)
-    max_checkpoint_bytes: int = Field(2 << 30, ge=0)
+    batch_words: int = Field(250_000, ge=1)
     lease_seconds: float = Field(30, gt=0)
     max_import_bytes: int = Field(Limits.max_import_bytes, ge=1)
     max_import_files: int = Field(Limits.max_import_files, ge=1)

@@ -21,7 +21,7 @@ from cuelag.store.withholding import withholding
 if TYPE_CHECKING:
     from celery import Celery
 
-JOB_TASK, HELP_TASK = "cuelag.job", "cuelag.help"
+JOB_TASK = "cuelag.job"
 
 log = logging.getLogger(__name__)
 
@@ -57,9 +57,8 @@ class Site:
 
     @cached_property
     def celery(self) -> "Celery":
-        """Messages are only hints, so they are acknowledged early and leave no results."""
+        """A message may be lost or repeated, since a job must be claimed. It leaves no result."""
         from celery import Celery  # Slow to import, and commands never need it.
-        from kombu.common import Broadcast, Queue
 
         # Celery would let another program's settings override ours, and take our jobs elsewhere.
         for name in [name for name in os.environ if name.startswith("CELERY_")]:
@@ -67,17 +66,16 @@ class Site:
         app = Celery(
             "cuelag", broker=self.config.broker_url or "memory://localhost/", set_as_current=False
         )
-        polling = {} if self.config.broker_url else {"polling_interval": 0.05}
-        # Any one worker takes a job, and every worker hears a call for help.
-        everyone = [Broadcast(HELP_TASK)] if self.config.broker_url else []
+        shared = bool(self.config.broker_url)
+        polling = {} if shared else {"polling_interval": 0.05}
         app.conf.update(
-            task_queues=[Queue("cuelag", routing_key="cuelag"), *everyone],
-            task_routes={HELP_TASK: {"queue": HELP_TASK}},
             task_default_queue="cuelag",
             task_ignore_result=True,
             task_publish_retry=False,
-            # A worker with no room drops a message at once, so none waits behind a job.
-            worker_prefetch_multiplier=0,
+            # A worker takes a message only when it has a free slot, and leaves the rest to others.
+            task_acks_late=shared,
+            worker_prefetch_multiplier=1 if shared else 0,
+            worker_cancel_long_running_tasks_on_connection_loss=False,
             worker_hijack_root_logger=False,
             worker_redirect_stdouts=False,
             worker_enable_remote_control=False,
@@ -91,13 +89,11 @@ class Site:
         options = {"max_retries": 0, "socket_timeout": 2}
         return self.celery.connection_for_write(transport_options=options)
 
-    def publish(self, job_id: int, task: str = JOB_TASK) -> bool:
+    def publish(self, job_id: int) -> bool:
         """Tell the workers of a job. If that fails, the sweeper will tell them later."""
         try:
             with self.broker() as broker:
-                if task == HELP_TASK:  # Undeclared, it would pass for an exchange that is direct.
-                    self.celery.amqp.queues[task].exchange(broker.default_channel).declare()
-                self.celery.send_task(task, (job_id,), connection=broker)
+                self.celery.send_task(JOB_TASK, (job_id,), connection=broker)
         except Exception as error:
             log.warning("job=%s could not be published: %s", job_id, error)
             return False

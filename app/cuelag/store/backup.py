@@ -18,8 +18,8 @@ from cuelag.store.migrate import changing_tables, check_known, current_revision,
 from cuelag.store.tables import Base
 
 MANIFEST = "cuelag-backup.json"
-# These are worth nothing a few minutes later, and checkpoints are large.
-_PASSING = ("alembic_version", "job_bundles", "login_attempts")
+# These are worth nothing a few minutes later.
+_PASSING = ("alembic_version", "login_attempts")
 
 
 def write(database: Database, stream: IO[bytes], progress: Progress) -> dict[str, int]:

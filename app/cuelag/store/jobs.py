@@ -8,26 +8,21 @@ nothing.
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, delete, exists, or_, select, update
+from sqlalchemy import ColumnElement, Row, delete, exists, func, or_, select, update
 from sqlalchemy.orm import Session, aliased
 
 from cuelag.store.clock import Now
 from cuelag.store.database import take_turns
 from cuelag.store.documents import discard_unused_texts
 from cuelag.store.paging import Listing, Window, listing
-from cuelag.store.tables import (
-    BundleRow,
-    DocumentRow,
-    JobInputRow,
-    JobRow,
-    LexiconRow,
-    RunRow,
-)
+from cuelag.store.tables import DocumentRow, JobRow, LexiconRow, RunRow
 
 ACTIVE = ("queued", "running")
 MAX_ATTEMPTS = 5
 TRY = "grow"
 """The kind of job that tries seeds. A lexicon may take many."""
+BATCH = "batch"
+"""The kind of job that is a part of a run's job. Users never see one."""
 RETRIES = "retries"
 """The parameter of a retry that holds the id of the first job that failed."""
 Condition = ColumnElement[bool]
@@ -54,6 +49,20 @@ def add(session: Session, row: JobRow, foreground_lease: float | None, published
     session.add(row)
 
 
+def add_batch(
+    session: Session, parent_id: int, label: str, parameters: dict[str, Any], weight: float
+) -> None:
+    """Queue a part of a job."""
+    about = {"target": f"{label} of job {parent_id}", "parameters": parameters, "weight": weight}
+    session.add(JobRow(kind=BATCH, parent_id=parent_id, **about))
+
+
+def batches_of(session: Session, job_id: int) -> Sequence[Row[*tuple[Any, ...]]]:
+    """How each of a job's batches stands."""
+    columns = JobRow.state, JobRow.progress, JobRow.weight, JobRow.error, JobRow.outcome
+    return session.execute(select(*columns).filter_by(parent_id=job_id)).all()
+
+
 def now(session: Session) -> float:
     """The time on the database's clock."""
     return session.scalars(select(Now())).one()
@@ -66,12 +75,15 @@ def newest(session: Session, window: Window) -> Listing[JobRow]:
         later.kind == TRY, later.target == JobRow.target, later.id > JobRow.id
     )
     query = select(JobRow).where((JobRow.kind != TRY) | JobRow.state.in_(ACTIVE) | ~repeated)
+    query = query.filter_by(parent_id=None)
     return listing(session, query.order_by(JobRow.id.desc()), window, lambda row: row[0])
 
 
 def active(session: Session) -> Sequence[JobRow]:
     """The jobs that have yet to end."""
-    return session.scalars(select(JobRow).where(JobRow.state.in_(ACTIVE))).all()
+    return session.scalars(
+        select(JobRow).filter_by(parent_id=None).where(JobRow.state.in_(ACTIVE))
+    ).all()
 
 
 def making(session: Session, kind: str, target: str) -> int | None:
@@ -95,10 +107,10 @@ def retry_of(session: Session, old: JobRow) -> JobRow | None:
 
 def cancel(session: Session, job_id: int) -> bool:
     """End a job, and remove what it wrote. False means that it had already ended."""
+    take_turns(session, "sweep")  # A sweep locks a job and its batches in the other order.
     if not change(session, JobRow.id == job_id, JobRow.state.in_(ACTIVE), **ending("cancelled")):
         return False
     discard_staged(session, job_id)
-    discard_checkpoints(session, job_id)
     return True
 
 
@@ -114,17 +126,15 @@ def revive(session: Session, job_id: int, lease: float) -> bool:
 
 
 def claim(
-    session: Session, job_id: int | None, lease: float, *conditions: ColumnElement[bool]
+    session: Session, job_id: int, lease: float, *conditions: ColumnElement[bool]
 ) -> JobRow | None:
-    """Take a queued job or, given none, the oldest. One job of a kind runs on a target at once."""
+    """Take a queued job. One job of a kind runs on a target at once."""
     other = aliased(JobRow)
     busy = exists().where(
         other.kind == JobRow.kind, other.target == JobRow.target, other.state == "running"
     )
     free = (JobRow.state == "queued", ~busy, *conditions)
     take_turns(session, "jobs")  # Two claims must not both find a target free.
-    if job_id is None:
-        job_id = session.scalar(select(JobRow.id).where(*free).order_by(JobRow.id).limit(1))
     claimed = change(
         session,
         JobRow.id == job_id,
@@ -139,7 +149,13 @@ def claim(
     return claimed[0] if claimed else None
 
 
-def renew(session: Session, job_id: int, token: int, lease: float, **values: Any) -> bool:
+def wake_next(session: Session, kind: str, target: str) -> None:
+    """Have the jobs that waited for a target published again."""
+    same = JobRow.kind == kind, JobRow.target == target
+    change(session, *same, JobRow.state == "queued", published_at=None)
+
+
+def renew(session: Session, job_id: int, token: int, lease: float, /, **values: Any) -> bool:
     """Extend a lease, and set `values`. False means that the job is no longer this worker's.
 
     A command that was suspended, and so given up for dead, gets its job back.
@@ -157,12 +173,14 @@ def ending(state: str, error: str | None = None) -> dict[str, Any]:
 
 
 REQUEUED = {"state": "queued", "stage": "Waiting for a worker", "progress": 0, "published_at": None}
+WAITING = {"token": JobRow.token + 1, "lease_until": None, "attempts": 0}
 HANDED_BACK = REQUEUED | {"attempts": JobRow.attempts - 1}
 
 
 def needs_sweeping(session: Session) -> bool:
     """Whether `sweep` would find anything. This takes no lock."""
-    return bool(session.scalar(select(exists().where(or_(_lapsed(), _unpublished())))))
+    found = (exists().where(wanted()) for wanted in (_lapsed, _ready_to_assemble, _unpublished))
+    return bool(session.scalar(select(or_(*found))))
 
 
 def sweep(session: Session) -> tuple[list[JobRow], list[int]]:
@@ -181,8 +199,8 @@ def sweep(session: Session) -> tuple[list[JobRow], list[int]]:
         # An import writes all along, so its writes wait for a command that is only suspended.
         if job.kind != "import" and discard_staged(session, job.id):
             _start_afresh(session, job.id)
-        discard_checkpoints(session, job.id)
     lapsed = [*failed, *change(session, _lapsed(), **REQUEUED)]
+    change(session, _ready_to_assemble(), **REQUEUED)
     return lapsed, sorted(job.id for job in change(session, _unpublished(), published_at=Now()))
 
 
@@ -201,7 +219,14 @@ def _start_afresh(session: Session, job_id: int) -> None:
 
 
 def discard_staged(session: Session, job_id: int) -> bool:
-    """Remove what a job wrote but did not finish. Returns whether there was any."""
+    """Remove what a job wrote but did not finish. Returns whether there was any.
+
+    What its batches wrote stays until the job has ended.
+    """
+    state = session.scalar(select(JobRow.state).filter_by(id=job_id))
+    if state in ACTIVE and session.scalar(select(exists().where(JobRow.parent_id == job_id))):
+        return False
+    discard_batches(session, job_id)
     removed = {
         table: session.connection().execute(delete(table).filter_by(job_id=job_id)).rowcount
         for table in (RunRow, LexiconRow, DocumentRow)
@@ -211,12 +236,9 @@ def discard_staged(session: Session, job_id: int) -> bool:
     return any(removed.values())
 
 
-def discard_checkpoints(session: Session, job_id: int | None = None) -> None:
-    """Remove what a job kept for its next attempt, if it has ended. Given none, do so for all."""
-    ended = select(JobRow.id).where(JobRow.state.not_in(ACTIVE))
-    ended = ended if job_id is None else ended.filter_by(id=job_id)
-    for table in (BundleRow, JobInputRow):
-        session.connection().execute(delete(table).where(table.job_id.in_(ended)))
+def discard_batches(session: Session, job_id: int) -> None:
+    """Remove a job's batches. A worker that has one can write nothing more."""
+    session.connection().execute(delete(JobRow).filter_by(parent_id=job_id))
 
 
 def _lapsed() -> ColumnElement[bool]:
@@ -225,6 +247,18 @@ def _lapsed() -> ColumnElement[bool]:
     return leased & (JobRow.lease_until < Now())
 
 
+def _ready_to_assemble() -> ColumnElement[bool]:
+    """A job waits until all its batches have ended, or one has failed."""
+    batch = aliased(JobRow)
+    its = exists().where(batch.parent_id == JobRow.id)
+    over = ~its.where(batch.state.in_(ACTIVE)) | its.where(batch.state == "failed")
+    return (JobRow.state == "running") & JobRow.lease_until.is_(None) & over
+
+
 def _unpublished() -> ColumnElement[bool]:
+    """Only the next batch of each run is published, so that other jobs get their turn."""
+    queued = aliased(JobRow)
+    firsts = select(func.min(queued.id)).where(queued.state == "queued")
+    is_next = JobRow.id.in_(firsts.group_by(func.coalesce(queued.parent_id, queued.id)))
     stale = or_(JobRow.published_at.is_(None), JobRow.published_at < Now() - _REPUBLISH_SECONDS)
-    return (JobRow.state == "queued") & JobRow.foreground.is_(False) & stale
+    return is_next & JobRow.foreground.is_(False) & stale

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from pydantic import TypeAdapter
-from sqlalchemy import insert, select
+from sqlalchemy import delete, insert, select, update
 from sqlalchemy.orm import Session, object_session, undefer
 
 from cuelag.errors import NotFoundError
@@ -27,7 +27,7 @@ from cuelag.results import (
 from cuelag.settings import RunSettings
 from cuelag.store import Query, lexicons
 from cuelag.store.clock import Now
-from cuelag.store.database import Writing, batches
+from cuelag.store.database import Writing, batches, within
 from cuelag.store.paging import Listing, Window, listing
 from cuelag.store.tables import (
     CorpusRow,
@@ -52,27 +52,67 @@ def _record(states: int, paths: int) -> np.dtype[Any]:
     )
 
 
-def stage(writing: Writing, run: Run, document_ids: Sequence[int], **columns: Any) -> int:
-    """Write a run, and return its id. A job leaves it unnamed until its last commit."""
-    with writing() as session:
-        row = RunRow(
-            settings=asdict(run.settings),
-            versions=dict(run.versions),
-            notes=list(run.notes),
-            converged=run.converged,
-            group_count=len(run.groups),
-            document_count=len(run.documents),
-            **{"made_at": Now(), **columns},
-        )
-        session.add(row)
-    groups = map(_group_row, run.groups)
-    speeches = map(_speech_row, run.documents, document_ids)
-    for table, rows, blob in ((GroupRow, groups, "draws"), (SpeechRow, speeches, "cues")):
-        placed = ({"run_id": row.id, "position": at, **values} for at, values in enumerate(rows))
+def stage(session: Session, run: Run, document_ids: Sequence[int], **columns: Any) -> None:
+    """Write a whole run. `columns` may overrule what would be recorded of a new one."""
+    run_id = begin(session, run.settings, len(run.groups), len(run.documents), **columns)
+    groups, documents = dict(enumerate(run.groups)), dict(enumerate(run.documents))
+    add_results(within(session), run_id, groups, documents, dict(enumerate(document_ids)))
+    complete(session, run_id, run.notes, run.versions, run.converged, **columns)
+
+
+def begin(
+    session: Session, settings: RunSettings, groups: int, documents: int, **columns: Any
+) -> int:
+    """Write a run without its results, and return its id. A job names it in its last commit."""
+    empty = {"versions": {}, "notes": [], "converged": False}
+    sizes = {"group_count": groups, "document_count": documents}
+    session.add(row := RunRow(settings=asdict(settings), **empty, **sizes, **columns))
+    session.flush()
+    return row.id
+
+
+def staged_by(session: Session, job_id: int) -> int | None:
+    """The id of the run that a job has begun."""
+    return session.scalar(select(RunRow.id).filter_by(job_id=job_id))
+
+
+def add_results(
+    writing: Writing,
+    run_id: int,
+    groups: Mapping[int, GroupResult],
+    documents: Mapping[int, DocumentResult],
+    revisions: Mapping[int, int],
+) -> None:
+    """Write some of a run's groups and documents, each under its position."""
+    group_rows = ((at, _group_row(groups[at])) for at in sorted(groups))
+    speeches = ((at, _speech_row(documents[at], revisions[at])) for at in sorted(documents))
+    for table, rows, blob in ((GroupRow, group_rows, "draws"), (SpeechRow, speeches, "cues")):
+        placed = ({"run_id": run_id, "position": at, **values} for at, values in rows)
         for batch in batches(placed, lambda values: len(values[blob])):  # noqa: B023
             with writing() as session:
                 session.connection().execute(insert(table), batch)
-    return row.id
+
+
+def discard_groups(session: Session, run_id: int, positions: Sequence[int]) -> None:
+    """Remove what an earlier attempt wrote of these groups and their documents."""
+    for some in batches(positions):
+        for table, column in ((GroupRow, GroupRow.position), (SpeechRow, SpeechRow.group)):
+            rows = delete(table).filter_by(run_id=run_id).where(column.in_(some))
+            session.connection().execute(rows)
+
+
+def complete(
+    session: Session,
+    run_id: int,
+    notes: Sequence[str],
+    versions: Mapping[str, str],
+    converged: bool,
+    **columns: Any,
+) -> None:
+    """Record what is known of a run once all its groups are."""
+    found = {"notes": list(notes), "versions": dict(versions), "converged": converged}
+    times = {"created_at": Now(), "made_at": Now()}
+    session.execute(update(RunRow).filter_by(id=run_id).values(found | times | columns))
 
 
 def _group_row(group: GroupResult) -> dict[str, Any]:

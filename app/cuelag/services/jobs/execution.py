@@ -1,21 +1,23 @@
 """Carrying out a job, in a worker or in a command."""
 
 import logging
+import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 
 from cuelag.errors import CuelagError
 from cuelag.progress import Progress, silent
 from cuelag.services.corpora.imports import import_job
-from cuelag.services.jobs.jobs import Job, get_job, sweep, tidy
+from cuelag.services.jobs.jobs import Job, announce, get_job, sweep, tidy
 from cuelag.services.jobs.lease import Lease, LeaseLostError
 from cuelag.services.lexicons.growing import grow_job
 from cuelag.services.lexicons.learning import compare_job, learn_job
-from cuelag.services.runs.sampling import infer_job
+from cuelag.services.runs.sampling import batch_job, infer_job
 from cuelag.services.site import Site
 from cuelag.store import IntegrityError, jobs
 from cuelag.store.database import OUTAGES, cause_of, is_full
+from cuelag.store.tables import JobRow
 
 HANDLERS: dict[str, Callable[[Lease], None]] = {
     "import": import_job,
@@ -23,26 +25,25 @@ HANDLERS: dict[str, Callable[[Lease], None]] = {
     "grow": grow_job,
     "compare": compare_job,
     "infer": infer_job,
+    jobs.BATCH: batch_job,
 }
 
 log = logging.getLogger(__name__)
 
 _held: set[Lease] = set()
+_claiming = threading.Lock()
 
 
 def claim(
-    site: Site,
-    job_id: int | None,
-    conditions: Sequence[jobs.Condition] = (),
-    watcher: Progress = silent,
+    site: Site, job_id: int, *conditions: jobs.Condition, watcher: Progress = silent
 ) -> Lease | None:
-    """Take a job or, given none, the oldest that meets the conditions."""
+    """Take a job, if it is queued and meets the conditions."""
     with site.working() as session:
         row = jobs.claim(session, job_id, site.config.lease_seconds, *conditions)
     if row is None:
         return None
-    log.info("job=%s started: %s %r, attempt %s", row.id, row.kind, row.target, row.attempts)
     _held.add(lease := Lease(site, row, watcher))
+    log.info("%s started: %s %r, attempt %s", lease.name, row.kind, row.target, row.attempts)
     return lease
 
 
@@ -52,9 +53,8 @@ def carry_out(lease: Lease) -> None:
         with lease.writing() as session:
             jobs.discard_staged(session, lease.id)
         HANDLERS[lease.kind](lease)
-        log.info("job=%s succeeded", lease.id)
     except LeaseLostError:
-        log.info("job=%s stopped: it was cancelled or handed on", lease.id)
+        log.info("%s stopped: it was cancelled or handed on", lease.name)
     except BaseException as error:
         # If even this cannot be written, the lease lapses and the sweeper takes over.
         try:
@@ -69,7 +69,27 @@ def carry_out(lease: Lease) -> None:
         lease.close()
         _held.discard(lease)
         with suppress(*OUTAGES), lease.site.working() as session:
-            jobs.discard_checkpoints(session, lease.id)
+            jobs.wake_next(session, lease.kind, lease.target)
+
+
+def take(site: Site, job_id: int) -> None:
+    """A worker's task: claim a job and carry it out. If it cannot, the job is published again."""
+    conditions: list[jobs.Condition] = [JobRow.foreground.is_(False)]
+    try:
+        with _claiming:
+            # Last attempts are kept apart, so a job that kills its worker takes no other with it.
+            if any(held.attempt >= jobs.MAX_ATTEMPTS for held in list(_held)):
+                conditions.append(JobRow.attempts < jobs.MAX_ATTEMPTS - 1)
+            lease = claim(site, job_id, *conditions)
+    except OUTAGES as error:
+        log.warning("job=%s could not be claimed: %s", job_id, cause_of(error))
+        return
+    if lease:
+        with suppress(*OUTAGES):
+            announce(site)  # A run's next batch.
+        carry_out(lease)
+        with suppress(*OUTAGES):
+            announce(site)  # A run's first batch, or its assembly.
 
 
 def execute(site: Site, job_id: int, watcher: Progress = silent) -> bool:
@@ -112,12 +132,12 @@ def _state_after(lease: Lease, error: BaseException) -> dict[str, object]:
     if not isinstance(error, Exception):
         return jobs.ending("cancelled")
     if isinstance(error, CuelagError):
-        log.info("job=%s failed: %s", lease.id, error)
+        log.info("%s failed: %s", lease.name, error)
         return jobs.ending("failed", str(error))
     if is_full(error):
-        log.info("job=%s failed: %s", lease.id, cause_of(error))
+        log.info("%s failed: %s", lease.name, cause_of(error))
     else:
-        log.error("job=%s failed", lease.id, exc_info=error)
+        log.error("%s failed", lease.name, exc_info=error)
     if isinstance(error, IntegrityError):
         return jobs.ending("failed", "Its name was taken, or its input deleted, while the job ran.")
     if isinstance(error, OUTAGES):

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from cuelag.errors import ConflictError, NotFoundError
+from cuelag.services.jobs.lease import name_in_logs
 from cuelag.services.paging import EVERYTHING, Listing, Window, moment
 from cuelag.services.site import Site
 from cuelag.store import Session, jobs, uploads
@@ -40,17 +41,25 @@ class Job(BaseModel):
         return self.state in jobs.ACTIVE
 
 
-def _view(row: JobRow, now: float) -> Job:
-    left = None
-    if row.state == "running" and row.started_at and row.progress > 0.05:
-        left = round((now - row.started_at) * (1 - row.progress) / row.progress)
+def _view(session: Session, row: JobRow, now: float) -> Job:
     shown = {name: getattr(row, name) for name in Job.model_fields if hasattr(row, name)}
+    if row.state in jobs.ACTIVE and (batches := jobs.batches_of(session, row.id)):
+        states = [batch.state for batch in batches]
+        done = states.count("succeeded")
+        doing = "Sampling" if "running" in states else "Waiting for a worker"
+        shown["stage"] = f"{doing}: {done:,} of {len(states):,} batches done"
+        shown["progress"] = round(min(sum(b.progress * b.weight for b in batches), 0.999), 4)
+        if done == len(states):
+            shown["stage"] = "Saving"
+    left = None
+    if row.state == "running" and row.started_at and (progress := shown["progress"]) > 0.05:
+        left = round((now - row.started_at) * (1 - progress) / progress)
     return Job.model_validate(shown | {"seconds_left": left, "created_at": moment(row.created_at)})
 
 
 def job_row(session: Session, job_id: int) -> JobRow:
     """A job's row."""
-    if not (0 < job_id < 2**31 and (row := session.get(JobRow, job_id))):
+    if not (0 < job_id < 2**31 and (row := session.get(JobRow, job_id)) and not row.parent_id):
         raise NotFoundError(f"There is no job {job_id}.")
     return row
 
@@ -73,14 +82,14 @@ def submit(
 def get_job(site: Site, job_id: int) -> Job:
     """A job as it stands."""
     with site.database.reading() as session:
-        return _view(job_row(session, job_id), jobs.now(session))
+        return _view(session, job_row(session, job_id), jobs.now(session))
 
 
 def list_jobs(site: Site, window: Window = EVERYTHING) -> Listing[Job]:
     """The jobs, newest first."""
     with site.database.reading() as session:
         now = jobs.now(session)
-        return jobs.newest(session, window).map(lambda row: _view(row, now))
+        return jobs.newest(session, window).map(lambda row: _view(session, row, now))
 
 
 def cancel_job(site: Site, job_id: int) -> Job:
@@ -138,13 +147,21 @@ def sweep(site: Site) -> list[int]:
     with site.working() as session:
         lapsed, unpublished = jobs.sweep(session)
     for row in lapsed:
-        log.warning("job=%s lost its worker on attempt %s: %s", row.id, row.attempts, row.state)
+        log.warning(
+            "%s lost its worker on attempt %s: %s", name_in_logs(row), row.attempts, row.state
+        )
     return unpublished
 
 
+def announce(site: Site) -> None:
+    """Sweep, and tell the workers of the jobs that they should take next."""
+    for job_id in sweep(site):
+        if not site.publish(job_id):
+            break
+
+
 def tidy(site: Site) -> None:
-    """Forget files that were uploaded and never imported, and the checkpoints of ended jobs."""
+    """Forget files that were uploaded and never imported, and the writes of killed imports."""
     with site.working() as session:
         jobs.discard_suspended(session)
         uploads.expire(session)
-        jobs.discard_checkpoints(session)

@@ -22,12 +22,18 @@ class LeaseLostError(Exception):
     """The job was cancelled, or given to another worker."""
 
 
+def name_in_logs(row: JobRow) -> str:
+    """A batch's lines are found under its run's job."""
+    return f"job={row.parent_id} batch={row.id}" if row.parent_id else f"job={row.id}"
+
+
 class Lease:
     """Renews itself while the job runs, and refuses every write once it is lost."""
 
     def __init__(self, site: Site, row: JobRow, watcher: Progress = silent) -> None:
         self.site, self.id, self.target, self.parameters = site, row.id, row.target, row.parameters
         self.kind, self.attempt, self.foreground = row.kind, row.attempts, row.foreground
+        self.name = name_in_logs(row)
         self._token, self._watcher = row.token, watcher
         self._report: dict[str, Any] = {}
         self._over = threading.Event()
@@ -46,33 +52,42 @@ class Lease:
         self._watcher(fraction, stage)
 
     @contextmanager
-    def writing(self, **values: Any) -> Iterator[Session]:
-        """A transaction that commits only while the job is this worker's. It sets `values` too."""
+    def writing(self) -> Iterator[Session]:
+        """A transaction that commits only while the job is this worker's."""
         with self.site.working() as session:
-            self._renew(session, **values)
+            self._renew(session)
             yield session
             # A long write must not leave the lease lapsed the moment that it commits.
             jobs.renew(session, self.id, self._token, self.site.config.lease_seconds)
-        self.attempt = values.get("attempts", self.attempt)
 
     @contextmanager
-    def finishing(self, outcome: dict[str, int] | None = None) -> Iterator[Session]:
+    def finishing(self, outcome: dict[str, Any] | None = None) -> Iterator[Session]:
         """The transaction that shows a job's results and marks its success, together."""
         with self.writing() as session:
             yield session
             self._renew(session, outcome=outcome or {}, **jobs.ending("succeeded"))
+        log.info("%s succeeded", self.name)
+
+    @contextmanager
+    def waiting(self) -> Iterator[Session]:
+        """The transaction that queues a job's batches and gives up its lease, together."""
+        with self.writing() as session:
+            yield session
+            session.flush()
+            self._renew(session, **jobs.WAITING)
+        log.info("%s waits for its batches", self.name)
 
     def abandon(self, **values: Any) -> None:
         """Drop the job's unfinished writes, and leave its row with `values`."""
         with self.writing() as session:
-            jobs.discard_staged(session, self.id)
             self._renew(session, **values)
+            jobs.discard_staged(session, self.id)
 
-    def hand_back(self, **values: Any) -> None:
+    def hand_back(self) -> None:
         """Return the job to the queue, without counting the attempt against it."""
         with suppress(LeaseLostError, *OUTAGES):
-            self.abandon(**jobs.HANDED_BACK, **values)
-            log.info("job=%s handed back", self.id)
+            self.abandon(**jobs.HANDED_BACK)
+            log.info("%s handed back", self.name)
         self.close()
 
     def close(self) -> None:
@@ -97,4 +112,4 @@ class Lease:
             except LeaseLostError:
                 return
             except OUTAGES as error:
-                log.warning("job=%s missed a heartbeat: %s", self.id, cause_of(error))
+                log.warning("%s missed a heartbeat: %s", self.name, cause_of(error))

@@ -70,5 +70,5 @@ def import_archive(site: Site, source: Source, name: str | None = None) -> RunDe
             "made_at": made_at if 0 < made_at <= jobs.now(session) else None,
             "speakers": list(archive.speakers),
         }
-        runs.stage(within(session), archive.run, ids, **uses, **kept)
+        runs.stage(session, archive.run, ids, **uses, **kept)
     return get_run(site, name)

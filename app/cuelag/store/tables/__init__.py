@@ -23,10 +23,8 @@ from cuelag.store.tables.studies import (
     TextRow,
 )
 from cuelag.store.tables.work import (
-    BundleRow,
     FindingsRow,
     ImportEntryRow,
-    JobInputRow,
     JobRow,
     UploadChunkRow,
     UploadFileRow,
@@ -35,7 +33,6 @@ from cuelag.store.tables.work import (
 
 __all__ = [
     "Base",
-    "BundleRow",
     "CheckRow",
     "CoderRow",
     "CodingItemRow",
@@ -51,7 +48,6 @@ __all__ = [
     "GroupRow",
     "HypothesesRow",
     "ImportEntryRow",
-    "JobInputRow",
     "JobRow",
     "LabelRow",
     "LexiconRow",

@@ -1,12 +1,10 @@
-"""Jobs, their checkpoints, and the files that wait for them."""
+"""Jobs, and the files that wait for them."""
 
 from typing import Any
 
 from sqlalchemy import (
     BigInteger,
     Index,
-    LargeBinary,
-    false,
 )
 from sqlalchemy.orm import Mapped, mapped_column
 
@@ -16,11 +14,12 @@ from cuelag.store.tables.base import LASTING_IDS, Base, Blob, Created, Key, Posi
 class JobRow(Base):
     """Work in the background. `token` rises with each claim, and fences off earlier workers.
 
-    A job `is_long` once it has outstayed a slot that is kept for short ones.
+    A batch of a run has the run's job as its parent, and a `weight`, which is its part of the work.
+    The parent runs with no lease while it waits for its batches.
     """
 
     __tablename__ = "jobs"
-    __table_args__ = (Index(None, "kind", "target"), LASTING_IDS)
+    __table_args__ = (Index(None, "kind", "target"), Index(None, "parent_id", "state"), LASTING_IDS)
     id: Mapped[Key]
     kind: Mapped[str]
     target: Mapped[str]
@@ -38,7 +37,8 @@ class JobRow(Base):
     created_at: Mapped[Created]
     started_at: Mapped[float | None]
     finished_at: Mapped[float | None]
-    is_long: Mapped[bool] = mapped_column(server_default=false())
+    parent_id: Mapped[int | None]
+    weight: Mapped[float | None]
 
 
 class FindingsRow(Base):
@@ -47,33 +47,6 @@ class FindingsRow(Base):
     __tablename__ = "findings"
     job_id: Mapped[int] = part_of("jobs.id", primary_key=True)
     content: Mapped[dict[str, Any]]
-
-
-class JobInputRow(Base):
-    """Something that a run's tasks read, kept until its job ends."""
-
-    __tablename__ = "job_inputs"
-    job_id: Mapped[int] = part_of("jobs.id", primary_key=True)
-    key: Mapped[str] = mapped_column(primary_key=True)
-    data: Mapped[Blob]
-
-
-class BundleRow(Base):
-    """Some of a run's tasks. It is on offer while `is_open`, and a checkpoint once done."""
-
-    __tablename__ = "job_bundles"
-    __table_args__ = (
-        Index(None, "job_id", "key", unique=True),
-        Index(None, "is_open", "id"),
-        LASTING_IDS,
-    )
-    id: Mapped[Key]
-    job_id: Mapped[int] = part_of("jobs.id")
-    key: Mapped[str]
-    release: Mapped[str]
-    is_open: Mapped[bool]
-    tasks: Mapped[bytes | None] = mapped_column(LargeBinary)
-    outcomes: Mapped[bytes | None] = mapped_column(LargeBinary)
 
 
 class UploadRow(Base):
