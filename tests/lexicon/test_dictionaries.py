@@ -233,3 +233,15 @@ def test_totals_are_neither_terms_nor_ideologies(table):
 )
 def test_total_may_be_a_term(table):
     assert [p.phrase for p in read("a.csv", table).by_ideology()["city"]] == ["tram", "total"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "term,city,farm,notes\nnight bus,1,0,check this\ntram*,1,0,\nbarn,0,1,\n"),
+        ("a.csv", "city,farm,comments\nnight bus,barn,ask Bo\ntram*,,\n"),
+        ("a.txt", "[City]\nnight bus\ntram*\n\n[Farm]\nbarn\n"),
+    ],
+)
+def test_remarks_and_headings_are_not_terms(name, content):
+    assert {k: [p.term for p in v] for k, v in read(name, content).by_ideology().items()} == TERMS

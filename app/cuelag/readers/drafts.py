@@ -12,6 +12,7 @@ from cuelag.readers.formats import PROSE, TABLES, prepared, read_prose, read_tab
 from cuelag.readers.formats.delimited import QUOTED_HEADER
 from cuelag.readers.options import ImportSettings, Limits
 from cuelag.readers.recognised import segments, sittings
+from cuelag.readers.recognised.disguises import true_suffix
 from cuelag.readers.recognised.news import articles
 from cuelag.readers.sources import Source, clean_text, clean_value, encoding_notes
 from cuelag.readers.tables import (
@@ -90,7 +91,14 @@ class Drafter:
     def _prose(self, member: Member) -> Iterator[Draft | Entry]:
         prose = read_prose(member.source, self._settings, self._limits)
         text, name = clean_text(prose.text), member.source.name
-        if PROSE[member.source.suffix] == "plain":
+        if PROSE[member.source.suffix] == "plain" and (suffix := true_suffix(text)):
+            content = replace(member.source, name=name + suffix)
+            if suffix in TABLES:
+                yield from self._tables(member, content)
+                return
+            prose = read_prose(content, self._settings, self._limits)
+            text = clean_text(prose.text)
+        elif PROSE[member.source.suffix] == "plain":
             if self._is_header(text[:2000].partition("\n")[0]):
                 yield from self._tables(member)
                 return
@@ -122,8 +130,8 @@ class Drafter:
         cells = {column_name(key, self._settings): value for key, value in values.items()}
         return Dates(lambda _: (), self._settings.date_order).normalise(cells)
 
-    def _tables(self, member: Member) -> Iterator[Draft | Entry]:
-        tables = read_tables(member.source, self._settings, self._limits)
+    def _tables(self, member: Member, content: Source | None = None) -> Iterator[Draft | Entry]:
+        tables = read_tables(content or member.source, self._settings, self._limits)
         if not tables:
             yield member.entry("empty", "The file has no rows.")
         texts = [text_column(table, self._settings) for table in tables]

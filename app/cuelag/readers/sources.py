@@ -22,12 +22,12 @@ _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "
 # A few accented names cannot tell one old encoding from another, so only the language's compete.
 _WESTERN = ("windows-1252", "mac-roman")
 _BY_LANGUAGE = {
-    **dict.fromkeys(["cs", "hu", "pl", "ro"], ("windows-1250", "iso-8859-2")),
+    **dict.fromkeys(["cs", "hu", "pl", "ro"], ("windows-1250", "iso-8859-2", "mac-latin2")),
     **dict.fromkeys(["et", "lt"], ("windows-1257",)),
     **dict.fromkeys(["ar", "fa"], ("windows-1256",)),
-    "ru": ("windows-1251", "koi8-r", "cp866", "iso-8859-5"),
+    "ru": ("windows-1251", "koi8-r", "cp866", "iso-8859-5", "mac-cyrillic"),
     "sr": ("windows-1251", "windows-1250"),
-    "el": ("windows-1253", "iso-8859-7"),
+    "el": ("windows-1253", "iso-8859-7", "mac-greek"),
     "tr": ("windows-1254",),
 }
 _SURROGATE = re.compile("[\ud800-\udfff]")

@@ -53,6 +53,9 @@ STYLES = {
     "otter": ("Jo Kim  0:01\n", "Ann Lee  0:15\n", "Bo Ray  1:15\n"),
     "rev": ("Jo Kim: (00:01)\n", "Ann Lee: (00:15)\n", "Bo Ray: (01:15)\n"),
     "teams": tuple(f"0:0:1.0 --> 0:0:5.2\n{name}\n" for name in ("Jo Kim", "Ann Lee", "Bo Ray")),
+    "teams, surname first": ("Kim, Jo   0:01\n", "Lee, Ann   0:15\n", "Ray, Bo   1:15\n"),
+    "senedd": ("Jo Kim AS 13:30:00\n", "Ann Lee AS 13:31:02\n", "Bo Ray MS 13:32:10\n"),
+    "time and length below": tuple(f"{x}\n00:00:01-00:00:05 (4 sec)\n" for x in ("Jo Kim", "Ann Lee", "Bo Ray")),
     "time below": ("Jo Kim\n00:01\n", "Ann Lee\n00:15\n", "Bo Ray\n01:15\n"),
     "time first": ("[00:00:01] Jo Kim: ", "[00:00:15] Ann Lee: ", "[00:01:15] Bo Ray: "),
     "zoom": ("[Jo Kim] 10:00:01\n", "[Ann Lee] 10:00:15\n", "[Bo Ray] 10:01:15\n"),
@@ -262,7 +265,9 @@ def test_a_senator_who_asks_the_questions_is_no_moderator():
     "mark",
     [" (01:15) ", " [1:15] ", " [00:01:15.200] ", "\n0:04\n", "\n00:01:15 ", " #00:01:15-2# ",
      "\n\n[[Page H101]]\n\n", " [p. 12] ", "\n\nPage 2 of 9\n\n", "\n\n- 2 -\n\n", "\n{time}  1015\n",
-     "\n\n2\n00:00:01,000 --> 00:00:02,000\n", "\n\n3 Jun 2008 : Column 12\n\n", "\n\n4.15 pm\n\n"],
+     "\n\n2\n00:00:01,000 --> 00:00:02,000\n", "\n\n3 Jun 2008 : Column 12\n\n", "\n\n4.15 pm\n\n",
+     " {01:15} ", "\n1 minute, 15 seconds\n", "\n\n12 | Page\n\n", "\n\nPage | 3\n\n", "\n\n10.30 a.m.\n\n",
+     "\n\n● (1405)\n\n", "\n\n[Time: 14:05]\n\n"],
 )  # fmt: skip
 def test_times_and_page_marks_are_no_words_and_cut_no_phrase(mark):
     text = f"We cut the ferry{mark}fare.{mark}Yes."

@@ -11,6 +11,7 @@ from cuelag.lexicon.model import LISTED_WEIGHT
 from cuelag.tree import normalise_label
 
 _WORDSTAT_WEIGHT = re.compile(r"(.*\S)\s+\((-?\d+(?:[.,]\d+)?)\)")
+_SECTION = re.compile(r"(?m)^[ \t]*\[([^\[\]\n]+)\][ \t]*$")
 
 
 def _lines(text: str) -> list[tuple[int, str]]:
@@ -109,8 +110,14 @@ def lexicoder(text: str) -> CueList:
 
 
 def plain_list(text: str, name: str) -> CueList:
-    """A phrase on each line, or one line of them with commas between. All are of `name`."""
+    """A phrase on each line, or one line of them with commas between. All are of `name`.
+
+    Or else they are listed in sections, each under its ideology in square brackets.
+    """
     lines = _lines(text)
+    heads = [_SECTION.fullmatch(line.strip()) for _, line in lines]
+    if heads and heads[0] and not all(heads):
+        return lexicoder(_SECTION.sub(r"+\1", text))
     if len(lines) == 1:
         lines = [(lines[0][0], part) for part in re.split(r"[;\t]|,(?!\d)", lines[0][1])]
     return word_list([(f"Line {at}", line) for at, line in lines], name)

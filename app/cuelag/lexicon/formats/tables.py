@@ -21,6 +21,7 @@ _WEIGHT = ["weight", "score"]
 _MISSING = frozenset({"NA", "#N/A", "NaN", "<NA>"})
 _TICKS = {"x": True, "1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 _TOTAL = re.compile(r"(?i)(?:grand |column |row )?(?:totals?|sum|summe|gesamt|totale?):?")
+_REMARKS = re.compile(r"(?:note|comment|remark|source|example|definition|description)s?")
 # A column with fewer distinct values than this, for each of its cells, holds labels.
 _DISTINCT_TERMS = 0.7
 
@@ -102,7 +103,8 @@ def _unlabelled(table: Table, name: str) -> CueList:
     for column in table.columns:
         cells = [plain_cell(clean_value(row.cells.get(column, ""))) for row in rows]
         numbering = re.fullmatch(r"column \d+|id", column) and all(map(str.isdigit, cells))
-        if _TOTAL.fullmatch(column) and _column(table, _TERM) and len(table.columns) > 3:
+        total = _TOTAL.fullmatch(column) and _column(table, _TERM) and len(table.columns) > 3
+        if total or (_REMARKS.fullmatch(column) and len(table.columns) > 1):
             notes.append(f"The column {column!r} was not read.")
         elif not numbering:
             columns[column] = ["" if cell in _MISSING else cell for cell in cells]

@@ -76,11 +76,17 @@ def _parse(text: str, lines_before: int) -> object:
 
 
 def _items(value: object, settings: ImportSettings) -> list[object]:
-    """The records in a list, under one key, keyed by id, or laid out by column as pandas does."""
+    """The records in a list, under one key, keyed by id, or in one of pandas' layouts."""
     if isinstance(value, list):
         return [{"text": item} if isinstance(item, str) else item for item in value]
     if not isinstance(value, dict) or not value:
         return [] if value == {} else [value]
+    match value:
+        case {"columns": [str(), *_] as columns, "data": [list(), *_] as rows}:
+            return [
+                dict(zip(map(str, columns), row, strict=False)) if isinstance(row, list) else row
+                for row in rows
+            ]
     names = {column_name(key, settings): inner for key, inner in value.items()}
     text = settings.renamed(settings.text_column or "text")
     lists = list(_lists(value))

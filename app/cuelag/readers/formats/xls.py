@@ -21,6 +21,11 @@ Merges = list[tuple[int, int, int]]
 
 def read_sheets(data: bytes) -> dict[str, tuple[Rows, Merges]]:
     """Each sheet's rows that are not empty, by their numbers, and its merged cells."""
+    if not xlrd.inspect_format(content=data) and b"\0" not in data[:8]:
+        raise InputError(
+            "It is text or a web page under the name of a workbook. Open it in a spreadsheet "
+            "program, and save it as .xlsx or CSV."
+        )
     try:
         book = xlrd.open_workbook(
             file_contents=data,

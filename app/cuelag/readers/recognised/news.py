@@ -1,4 +1,4 @@
-"""An export from a news database, such as Nexis or Factiva, as its articles."""
+"""An export from a news database, such as Nexis, Factiva or ProQuest, as its articles."""
 
 import re
 from dataclasses import dataclass
@@ -22,6 +22,11 @@ _FURNITURE = re.compile(
 _DATE = re.compile(r"(?:\w+ \d\d?,|\d\d?\.? \w+) \d{4}")
 _FACTIVA_LENGTH = re.compile(r"(?m)^[\d,]+ words$")
 _FACTIVA_END = re.compile(r"(?im)^(?:copyright|\(c\)|©).*$")
+_RULE = re.compile(r"(?m)^_{20,}[ \t]*$")
+_PROQUEST_FIELD = re.compile(
+    r"\n\s*\n(Author|Publication (?:info|title|date|year)|Abstract|Links|Full text|Subject|Location"
+    r"|People|Company / organization|Title|Credit|Section|Publisher|ProQuest document ID): "
+)
 _COLUMNS = {"byline": "author", "autor": "author", "section": "section", "rubrik": "section"}
 _HEAD_PARAGRAPHS = 14
 
@@ -38,6 +43,8 @@ def articles(text: str) -> list[Article]:
     """The articles of an export, or none if the text is not one."""
     if "ocument" not in text and "OCUMENT" not in text and "okument" not in text:
         return []
+    if "ProQuest document ID" in text and len(parts := _RULE.split(text)) > 1:
+        return [_proquest(part) for part in parts if "ProQuest document ID" in part]
     if len(parts := _OPENS.split(text)) > 1:
         parts = parts[1:]
     elif len(parts := _CLOSES.split(text)) > 1:
@@ -99,6 +106,18 @@ def _factiva(above: str, below: str, body: str) -> Article:
     metadata |= {"title": top[-1]} if top else {}
     metadata |= {"date": _date(rest[0]), "source": rest[1]} if len(rest) > 1 else {}
     return Article(body.strip(), metadata)
+
+
+def _proquest(text: str) -> Article:
+    title, *rest = _PROQUEST_FIELD.split(text)
+    fields = dict(zip(rest[::2], map(str.strip, rest[1::2]), strict=True))
+    metadata = {
+        "title": fields.get("Title", title.strip()),
+        "source": fields.get("Publication title", ""),
+        "date": _date(fields.get("Publication date", "")),
+        "author": fields.get("Author", ""),
+    }
+    return Article(fields.get("Full text", ""), metadata)
 
 
 def _date(line: str) -> str:

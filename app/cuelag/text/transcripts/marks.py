@@ -8,10 +8,13 @@ from cuelag.text.transcripts.directions import Span, merged
 
 CLOCK = r"\d{1,3}:\d\d?(?::\d\d?)?(?:[.,:]\d{1,3})?"
 _RANGE = rf"{CLOCK}(?: ?(?:-->|[-–]) ?{CLOCK})?"
-TIME = rf"(?:\[ ?{_RANGE} ?\]|\({_RANGE}\)|<{_RANGE}>|#{CLOCK}(?:-\d)?#|{_RANGE}(?![\d:]))"
+TIME = (
+    rf"(?:\[(?:Time:)? ?{_RANGE} ?\]|\{{{_RANGE}\}}|\({_RANGE}\)|<{_RANGE}>"
+    rf"|#{CLOCK}(?:-\d)?#|{_RANGE}(?![\d:]))"
+)
 
 _MINUTES = re.compile(r":(?<=\d:)\d")
-_BRACKETED_TIME = re.compile(rf"[\[(<#] ?{_RANGE}(?:-\d)? ?[\])>#]")
+_BRACKETED_TIME = re.compile(rf"[\[(<#{{](?:Time:)? ?{_RANGE}(?:-\d)? ?[\])>#}}]")
 _LEADING_TIME = re.compile(
     rf"\n[ \t]*+(?=\d)(?P<mark>(?:\d+\n(?=.*-->))?{_RANGE})"
     r"(?:(?P<alone>[ \t]*$)|[ \t](?![ap]\.?m\b))",
@@ -23,11 +26,12 @@ _BRACKETED_PAGE = re.compile(
     re.IGNORECASE,
 )
 _PAGE_LINE = re.compile(
-    rf"""\n[ \t\f]*+(?=[-–—=\d{{pPsScCF])(?P<mark>
-        (?:[-–—=]+\ ?)?(?i:{_PAGE})\ [A-Z]?\d+[A-Z]{{0,2}}(?:\ ?(?:of|/|von|de|sur)\ ?\d+)?
+    rf"""\n[ \t\f]*+(?=[-–—=\d{{pPsScCF●])(?P<mark>
+        (?:[-–—=]+\ ?)?(?i:{_PAGE})\ (?:\|\ )?[A-Z]?\d+[A-Z]{{0,2}}(?:\ ?(?:of|/|von|de|sur)\ ?\d+)?
             (?:\ ?[-–—=]+)?
       | [-–—]\ ?\d{{1,4}}\ ?[-–—] | \d\d?\ \w+\ \d{{4}}\ ?:\ Column\ \w+
-      | \{{time\}}\ +\d{{4}} | (?P<hour>\d\d?[.:]\d\d\ ?[ap]m)
+      | \{{time\}}\ +\d{{4}} | (?P<hour>\d\d?[.:]\d\d\ ?[ap]\.?m\.?)
+      | \d{{1,4}}\ \|\ P\ ?a\ ?g\ ?e | ●\ ?\(\d{{4}}\) | \d\d?\ minutes?,\ \d\d?\ seconds?
       | From\ the\ Congressional\ Record\ Online.*
       | (?P<number>\d{{1,4}})
     )[ \t]*$""",

@@ -80,6 +80,7 @@ _HEADINGS = frozenset(
 )
 _DATE_OR_SUBJECT = re.compile(
     r"(?:march|april|may|june|july|august|september) \d+|\w{4,}(?:tions?|ments?|ism|ities|ology)"
+    r"|labour|tories|(?:conservative|liberal|democrat|republican)s"
 )
 _FIRST_NAMES = frozenset(
     """

@@ -15,15 +15,21 @@ _WORD = (
     rf"(?:(?=\w{{1,5}}+\.)(?i:{'|'.join(ABBREVIATIONS)})\.ª?|(?:{CAPITAL}\.)++"
     rf"|(?:d['’]|al-)?{CAPITAL}[\w'’-]{{0,30}}+)"
 )
-_LATER_WORD = rf"(?:{_WORD}|#?\d{{1,2}}\b(?!:\d)|(?:{'|'.join(sorted(LOWER_WORDS))}|members?)\b)"
+# The letters after a member's name.
+_SEAT = r"(?:MP|MSP|MEP|MLA|MS|AM|AS|TD|MdB|KC|QC)(?=:|[ \t]*\n| +[(\[\d])"
+_LATER_WORD = (
+    rf"(?:(?!{_SEAT}){_WORD}|#?\d{{1,2}}\b(?!:\d)|(?:{'|'.join(sorted(LOWER_WORDS))}|members?)\b)"
+)
 NAME = rf"(?={CAPITAL}){_WORD}(?:[ \xa0]{{1,2}}{_LATER_WORD}){{0,11}}"
 BRACKETS = r"\((?:[^()]|\([^()]{1,40}\)){1,100}+\)|\[[^\[\]\n]{1,60}+\]"
 # What follows a comma is a post, as in "JO KIM, CNN ANCHOR", and not a sentence said to Jo Kim.
 _POST = (
     rf"(?!I\b)(?:{_WORD}|[\"“]|(?:{'|'.join(sorted(WRITTEN_TITLES))}|host|anchor|moderator)\b)"
-    rf"(?:{_WORD}|[^:.?!()\[\]\n]){{0,110}}+"
+    rf"(?:{_WORD}|(?![ \t]{{1,4}}\d\d?:\d)[^:.?!()\[\]\n]){{0,110}}+"
 )
-_DETAILS = rf"(?P<details>(?:,?[ \t]{{0,4}}(?:{BRACKETS}|(?:[-–|•·] )?{TIME})|, {_POST}){{0,4}})"
+_DETAILS = (
+    rf"(?P<details>(?:,?[ \t]{{0,4}}(?:{BRACKETS}|{_SEAT}|(?:[-–|•·] )?{TIME})|, {_POST}){{0,4}})"
+)
 _COLON = r"[^\S\n]?[*_]{0,2}[:：]+[*_]{0,2}(?![\d/])"
 _LEAD = (
     rf"[ \t]{{0,24}}+(?P<time>{TIME}[ \t]*+(?:[-–|] )?)?"
@@ -39,7 +45,7 @@ AT_LINE_START = re.compile(
     rf"|(?P<stop>\.(?: ?[-–—](?= ))?)(?=[ \t]*\n|--|—| +(?:{CAPITAL}|[\d\[(\"“«`'¿¡.…–—-]))"
     r"|(?P<dash> ?(?:--|[–—])(?= ?\S)| -(?= )|\t|(?<=\nQ) (?= *[A-Z]))"
     r"|(?P<sign> ?[|>=/;)}*_]{1,3}+(?=\s))"
-    rf"|(?P<line>(?:[ \t]*\n\n?[ \t]*(?:(?:{BRACKETS}) ?|{TIME})++(?=[ \t]*\n)){{0,3}})"
+    rf"|(?P<line>(?:[ \t]*\n\n?[ \t]*(?:(?:{BRACKETS}) ?|{TIME} ?)++(?=[ \t]*\n)){{0,3}})"
     r"(?=[ \t]*\n))"
     r"|(?P<uncased>[^\W\d][^\s:.,]{0,24}+(?: [^\s:.,]{1,24}+){0,2}+) ?[:：](?=\s))"
 )

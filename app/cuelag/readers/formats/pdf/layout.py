@@ -16,6 +16,8 @@ from pypdfium2 import PdfTextPage, raw
 # PDFium writes \ufffe for a hyphen that ends a line, and no line end after it.
 _LINE = re.compile(r"[^\s\ufffe](?:[^\r\n\ufffe]*[^\s\ufffe])?\ufffe?")
 _WORD_START = re.compile(r"(?<=\s)\S")
+# TeX's bitmap fonts do not say which letters they draw, but have these at fixed places.
+_TEX_LIGATURES = dict(enumerate("ﬀﬁﬂﬃﬄ", 0x1B))
 _MARGIN = 0.09
 _SMALLEST_SIZE = 2
 # These are in sizes of a line's font.
@@ -42,9 +44,9 @@ class Block:
     marginal: bool = False
 
 
-def blocks_of(page: PdfTextPage, foot: float, head: float) -> list[Block]:
-    """The blocks of a page that reaches from `foot` to `head`."""
-    lines = list(_lines(_Page(page)))
+def blocks_of(page: PdfTextPage, foot: float, head: float, *, tex: bool) -> list[Block]:
+    """The blocks of a page that reaches from `foot` to `head`. `tex` is whether TeX set it."""
+    lines = list(_lines(_Page(page, tex)))
     if 2 * sum(line.sideways for line in lines) > len(lines):
         # On a page that is turned, only the order of drawing is trusted.
         return [Block([x.lines[0] for x in lines], 0, 0, 0, 0, lines[0].size)]
@@ -64,8 +66,9 @@ def blocks_of(page: PdfTextPage, foot: float, head: float) -> list[Block]:
 class _Page:
     """A page's `text`, and where its parts are. Places are offsets into the text."""
 
-    def __init__(self, page: PdfTextPage) -> None:
+    def __init__(self, page: PdfTextPage, tex: bool) -> None:
         self.text, self._handle = page.get_text_range(errors="replace"), page.raw
+        self.text = self.text.translate(_TEX_LIGATURES) if tex else self.text
         self._aligned = len(self.text) == page.count_chars()
         self._edges, self._matrix = [c_double() for _ in range(4)], raw.FS_MATRIX()
 

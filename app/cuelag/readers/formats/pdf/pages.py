@@ -27,12 +27,13 @@ def read_pages(data: bytes, limits: Limits) -> Pages:
     """PDFium may not be called from two threads at once, even for different files."""
     with parsing("a PDF"), closing(_opened(data)) as document:
         pages, scanned, size = [], [], 0
+        tex = "TeX" in document.get_metadata_value("Producer")
         for number, page in enumerate(document, 1):
             with closing(page):
                 text = page.get_textpage()
                 size += text.count_chars()
                 limits.check("max_document_bytes", size, "The text holds")
-                pages.append(blocks_of(text, *page.get_bbox()[1::2]))
+                pages.append(blocks_of(text, *page.get_bbox()[1::2], tex=tex))
                 if text.count_chars() < _SCANNED_PAGE_CHARACTERS and _is_picture(page):
                     scanned.append(number)
     return pages, scanned
