@@ -12,8 +12,10 @@ if TYPE_CHECKING:
     from cuelag.analysis.hypotheses import judge as judge
     from cuelag.analysis.hypotheses import parse_hypotheses as parse_hypotheses
     from cuelag.analysis.readings import Reading as Reading
+    from cuelag.analysis.series.lines import over_time as over_time
     from cuelag.analysis.stretches import find_stretches as find_stretches
     from cuelag.documents import Document as Document
+    from cuelag.exports.series import over_time_table as over_time_table
     from cuelag.exports.tables import document_table as document_table
     from cuelag.exports.tables import group_table as group_table
     from cuelag.exports.tables import position_table as position_table
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
     from cuelag.readers import read_documents as read_documents
     from cuelag.results import Run as Run
     from cuelag.settings import LearnSettings as LearnSettings
+    from cuelag.settings import OverTimeSettings as OverTimeSettings
     from cuelag.settings import RunSettings as RunSettings
     from cuelag.settings import TextSettings as TextSettings
     from cuelag.subsets import subset as subset
@@ -39,8 +42,10 @@ _MODULES = {
     "analysis.contrasts": ("Quantity", "contrast"),
     "analysis.hypotheses": ("judge", "parse_hypotheses"),
     "analysis.readings": ("Reading",),
+    "analysis.series.lines": ("over_time",),
     "analysis.stretches": ("find_stretches",),
     "documents": ("Document",),
+    "exports.series": ("over_time_table",),
     "exports.tables": ("document_table", "group_table", "position_table"),
     "lexicon.formats": ("load_lexicon", "load_seeds"),
     "inference.infer": ("find_cues", "infer"),
@@ -49,7 +54,7 @@ _MODULES = {
     "lexicon.seeds": ("Seeds",),
     "readers": ("read_documents",),
     "results": ("Run",),
-    "settings": ("LearnSettings", "RunSettings", "TextSettings"),
+    "settings": ("LearnSettings", "OverTimeSettings", "RunSettings", "TextSettings"),
     "subsets": ("subset",),
     "tree": ("Tree",),
 }

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Literal, TypeVar, get_args, get_origin
 from cuelag.errors import InputError
 
 T = TypeVar("T")
+Step = Literal["auto", "day", "week", "month", "quarter", "year", "epoch"]
 
 MAX_DRAW_BYTES = 4 << 30
 
@@ -139,4 +140,30 @@ class RunSettings(SubsetSettings):
         "word list, it is measured on these documents.",
         ge=1e-6,
         le=1e6,
+    )
+
+
+@dataclass(frozen=True)
+class OverTimeSettings(SubsetSettings):
+    """What a finished run's lines over time show."""
+
+    share: str | None = setting(
+        None, "`position`, `background` or an ideology. By default the position, if there is one."
+    )
+    time: Literal["all", "remaining"] = setting(
+        "all", "A share of `all` the time, or of that `remaining` outside the background."
+    )
+    lines: tuple[str, ...] | None = setting(
+        None, "The columns whose values each get a line. By default the run's, but for time."
+    )
+    along: str | None = setting(
+        None, "The column of the time axis. By default one of dates or years, else `epoch`."
+    )
+    step: Step = setting("auto", "The period whose documents make one point.")  # noqa: RUF009
+    min_documents: int | None = setting(
+        None,
+        "Neighbouring periods are joined until a point has this many documents. By default 5 "
+        "where an automatic step pools documents, and else 1.",
+        ge=1,
+        le=100_000,
     )

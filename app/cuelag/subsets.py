@@ -157,6 +157,15 @@ def outline(column: str, values: Collection[str]) -> str:
     return ", ".join(first[:_LISTED_VALUES]) + more or MISSING
 
 
+def left_out(causes: Mapping[str, int]) -> list[str]:
+    """A sentence for each cause that leaves out some documents."""
+    return [
+        f"Left out, with {cause}: {count:,} document{'s' * (count != 1)}."
+        for cause, count in causes.items()
+        if count
+    ]
+
+
 def _folded(value: str) -> str:
     return " ".join(unicodedata.normalize("NFC", value).casefold().split())
 
@@ -252,8 +261,4 @@ class _Column:
             f"no {self._name}": absent,
             f"a {self._name} too coarse to tell": len(unknown) - absent,
         }
-        return [
-            f"Left out, with {cause}: {count:,} document{'s' * (count != 1)}."
-            for cause, count in causes.items()
-            if count
-        ]
+        return left_out(causes)

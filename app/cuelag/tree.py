@@ -22,6 +22,24 @@ _BARE_NAME = re.compile(
     rf"( *(?:- +)?(?:{_QUOTED}|\w(?:[^][{{}}:,#\s]| +(?=[^#\s]))*))\s*(?:(?<=\s)#.*)?"
 )
 
+_SPECTRUM = {
+    name: place
+    for place, name in enumerate(
+        [
+            "far-left",
+            "left",
+            "center-left",
+            "centre-left",
+            "center",
+            "centre",
+            "center-right",
+            "centre-right",
+            "right",
+            "far-right",
+        ]
+    )
+}
+
 PRESETS = {
     "us-2013": """
 background:
@@ -36,6 +54,17 @@ def normalise_label(label: str) -> str:
     """One spelling for "Far Left", "far_left" and "FAR-LEFT"."""
     folded = unicodedata.normalize("NFKC", label).lower()
     return re.sub(r"[\s_\-\u2010-\u2015]+", "-", folded).strip("-")
+
+
+def _left_to_right(names: list[str], known: bool = False) -> list[str]:
+    """Sort the names of the spectrum, with any others after them.
+
+    Unless they are `known` to be all of it, only where both `left` and `right` are there, since
+    elsewhere the order sets the poles.
+    """
+    if not (known or {"left", "right"} <= set(names)):
+        return names
+    return sorted(names, key=lambda name: _SPECTRUM.get(name, len(_SPECTRUM)))
 
 
 def _colour(value: object) -> str:
@@ -160,8 +189,9 @@ class Tree:
 
     @classmethod
     def flat(cls, labels: Iterable[str]) -> "Tree":
-        """Every label directly under the root, in alphabetical order."""
-        return cls.from_nested(sorted({normalise_label(label) for label in labels} - {"", ROOT}))
+        """Every label directly under the root: from left to right, or else alphabetically."""
+        names = sorted({normalise_label(label) for label in labels} - {"", ROOT})
+        return cls.from_nested(_left_to_right(names, all(name in _SPECTRUM for name in names)))
 
     def __len__(self) -> int:
         return len(self.names)
@@ -190,6 +220,24 @@ class Tree:
     def children(self, node: int) -> list[int]:
         """The nodes directly below `node`."""
         return [child for child, parent in enumerate(self.parents) if parent == node]
+
+    @cached_property
+    def branches(self) -> list[int]:
+        """The root's children as they are shown: with `center` between `left` and `right`."""
+        tops = self.children(0)
+        places = [top for top in tops if self.names[top] in _SPECTRUM]
+        ordered = iter(_left_to_right([self.names[top] for top in places]))
+        return [self.names.index(next(ordered)) if top in places else top for top in tops]
+
+    @cached_property
+    def order(self) -> list[int]:
+        """Every node as it is shown: the root, then each of the `branches` with all below it."""
+        below = (np.flatnonzero(self.subtrees[top]).tolist() for top in self.branches)
+        return [0, *(node for nodes in below for node in nodes)]
+
+    def place(self, name: str) -> int:
+        """Where an ideology comes in `order`."""
+        return self.order.index(self.names.index(name))
 
     def path(self, node: int) -> list[int]:
         """The nodes from a child of the root down to `node`."""

@@ -6,6 +6,8 @@ const drawChart = (() => {
   const CONFIG = { displayModeBar: false, showSendToCloud: false, responsive: true };
   const PRINT_WIDTH = 900;
   const LETTER_WIDTH = 7.6;
+  const NOTE_LINE = 16;
+  const NOTE_LETTERS = 130;
 
   function pageTheme() {
     const style = getComputedStyle(document.documentElement);
@@ -36,24 +38,36 @@ const drawChart = (() => {
     });
   }
 
+  const withLabels = (figure, labels, width) => (labels.length ? labelLines(figure, labels, width, FONT) : figure.layout);
+
+  function footnote(note) {
+    const lines = note.match(new RegExp(`\\S.{0,${NOTE_LETTERS}}(?=\\s|$)|\\S+`, "g")) ?? [];
+    return lines.map((textContent) => Object.assign(document.createElement("i"), { textContent }).innerHTML);
+  }
+
   function save(address, name) {
     Object.assign(document.createElement("a"), { href: address, download: name }).click();
   }
 
   // The legend goes down the right side, where it has room however many ideologies there are.
-  function image(data, layout, title, format) {
+  function image(data, plain, { title, note, labels }, format) {
+    const layout = withLabels({ data, layout: plain }, labels, PRINT_WIDTH - 12);
+    const lines = footnote(note);
+    const below = lines.length ? NOTE_LINE * lines.length + 24 : 0;
     const entries = data.filter((trace) => trace.name && trace.showlegend !== false).length;
     const text = Object.assign(document.createElement("b"), { textContent: title }).outerHTML;
-    const { l, t, b } = layout.margin;
+    const { l, r, t, b } = layout.margin;
     const printed = {
       ...structuredClone(layout),
       template: template(PRINT),
       title: { text, x: 0.015, y: 1, yanchor: "top", pad: { t: 14 }, font: { size: 16 } },
-      margin: { l: l + 12, r: 24, t: t + 44, b: b + 8 },
+      margin: { l: l + 12, r: Math.max(r, 24), t: t + 44, b: b + 8 + below },
       showlegend: entries > 0,
       legend: { x: 1.03, y: 1, traceorder: "normal" },
     };
-    const height = Math.max(layout.height + 52, 20 * entries + 120);
+    const corner = { xref: "paper", yref: "paper", x: 0, y: 0, xanchor: "left", yanchor: "top", yshift: -b - 14, showarrow: false };
+    if (lines.length) printed.annotations = [...(printed.annotations ?? []), { ...corner, text: lines.join("<br>"), align: "left", font: { size: 11 } }];
+    const height = Math.max(layout.height + 52 + below, 20 * entries + 120);
     const size = { width: PRINT_WIDTH, height, scale: format === "png" ? 2 : 1 };
     return Plotly.toImage({ data: named(data, 0.65 * PRINT_WIDTH), layout: printed }, { format, ...size });
   }
@@ -66,10 +80,13 @@ const drawChart = (() => {
   }
 
   function draw(element) {
-    const { figure, csv, title, file } = JSON.parse(element.querySelector("script").textContent);
+    const chart = JSON.parse(element.querySelector("script").textContent);
+    const { figure, csv, file, labels } = chart;
     const plot = element.querySelector(".plot");
     const labelled = figure.data.some((trace) => trace.type === "bar");
-    Plotly.newPlot(plot, named(figure.data, plot.clientWidth - 140), { ...structuredClone(figure.layout), template: template(pageTheme()) }, CONFIG);
+    const layout = () => ({ ...structuredClone(withLabels(figure, labels, plot.clientWidth)), template: template(pageTheme()) });
+    Plotly.newPlot(plot, named(figure.data, plot.clientWidth - 140), layout(), CONFIG);
+    if (labels.length) addEventListener("resize", () => Plotly.react(plot, plot.data, layout(), CONFIG));
     follow(plot, element.querySelectorAll(".targets a"));
     element.addEventListener("click", async ({ target }) => {
       const format = target.dataset.download;
@@ -77,7 +94,7 @@ const drawChart = (() => {
       // The byte-order mark makes Excel read the CSV as UTF-8.
       const address = format === "csv"
         ? URL.createObjectURL(new Blob(["\ufeff", csv], { type: "text/csv" }))
-        : await image(labelled ? figure.data : plot.data, figure.layout, title, format);
+        : await image(labelled ? figure.data : plot.data, figure.layout, chart, format);
       save(address, `${file || element.id}.${format}`);
     });
   }

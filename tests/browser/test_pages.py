@@ -25,6 +25,8 @@ PAGES = [
         RUN,
         f"{RUN}?fine=false&time=remaining",
         f"{RUN}/speeches?position=true",
+        f"{RUN}/over-time#change",
+        f"{RUN}/ranking",
         f"{RUN}/groups/0",
         f"{RUN}/groups/0/traces",
     ),

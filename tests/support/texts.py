@@ -135,3 +135,19 @@ def themed(authors=12, seed=2):
         for author in range(authors)
         for at, (name, turn) in enumerate(kinds)
     ]
+
+
+def manifestos(seed=4):
+    """One text for each party and election. After 1983 the Workers move to the right."""
+    rng = np.random.default_rng(seed)
+    years = [*range(1951, 1980, 4), 1983, 1987, 1992, 1997]
+    moved = {1987: 0.8, 1992: 0.6, 1997: 0.4}
+    return [
+        Document(
+            f"{party} {year}",
+            mixed_speech(rng, moved.get(year, 1) if side == "left" else 0, 20),
+            {"party": party, "year": str(year), "ideology": side},
+        )
+        for party, side in [("Owners", "right"), ("Workers", "left")]
+        for year in years
+    ]

@@ -159,7 +159,7 @@ def test_paper_emissions_show_a_cue_that_the_speeches_moved(shown, owner):
 def test_a_shared_run_gives_away_no_text_no_metadata_and_no_way_out(shown):
     reader = client_for(shown, Audience(False, "first", False))
     found = crawl(reader, "/runs/first")
-    assert len(TALKS) < len(found) < len(TALKS) + 40
+    assert len(TALKS) < len(found) < len(TALKS) + 60
     assert all(address.startswith("/runs/first") for address in found)
     routes = ["", "/documents", "/documents/Speech 1/path", *(f"/groups/{at}" for at in range(3))]
     answers = [reader.get(RUN + route) for route in routes]

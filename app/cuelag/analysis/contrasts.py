@@ -165,6 +165,14 @@ def _contrast(
         sum(group.documents_with_cues for group in groups) < 2 for groups in chosen
     ):
         return Contrast(one, other, one - other, None, None, None, converged)
+    return difference((one, ones), (other, others), converged)
+
+
+def difference(
+    first: tuple[float, Floats], second: tuple[float, Floats], converged: bool
+) -> Contrast:
+    """The contrast of two quantities, each a mean and its draws."""
+    (one, ones), (other, others) = first, second
     draws = ones - others
     lower, upper = interval(np.array(one - other), draws)
     chance = float((draws > 0).mean() + (draws == 0).mean() / 2)

@@ -21,6 +21,11 @@ def has_background(settings: RunSettings) -> bool:
     return settings.emissions == "anchored" and settings.cue_rate is not None
 
 
+def too_faint(mean: float, upper: float) -> bool:
+    """Whether a background with this mean and upper bound leaves too little to tell a side by."""
+    return bool(mean > _MOST_BACKGROUND_MEAN or upper > _MOST_BACKGROUND_UPPER)
+
+
 @dataclass(frozen=True)
 class Reading:
     """The figures of a group or a document. `shares` and `remaining` are as in `GroupResult`.
@@ -59,7 +64,7 @@ class Reading:
 
     def branches(self, time: Time = "all") -> list[Share]:
         """The shares of the root's children, each with all below it."""
-        return [self.share(self.states.names[top], time=time) for top in self.states.children(0)]
+        return [self.share(self.states.names[top], time=time) for top in self.states.branches]
 
     @property
     def background(self) -> Share:
@@ -78,8 +83,7 @@ class Reading:
         With one concept there are no sides, and its absence is a finding.
         """
         mean, upper = self.background.mean, self.background.upper or 0
-        faint = mean is None or mean > _MOST_BACKGROUND_MEAN or upper > _MOST_BACKGROUND_UPPER
-        return bool(self.states.poles) and faint
+        return bool(self.states.poles) and (mean is None or too_faint(mean, upper))
 
     @property
     def leading(self) -> str | None:

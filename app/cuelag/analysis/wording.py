@@ -138,9 +138,13 @@ def move(change: Contrast, states: Tree) -> str:
     size = change_size(change, position=True)
     if not is_clear(change):
         return f"The position goes {ends}: a change of {size}, which could be chance."
+    return f"The position moves towards {goal(change, states)}, {ends}: a change of {size}."
+
+
+def goal(change: Contrast, states: Tree) -> str:
+    """What a position moves towards: the middle, or a pole."""
     inwards = change.first * change.second > 0 and abs(change.first) < abs(change.second)
-    goal = "the middle" if inwards else named(pole_names(states)[change.difference > 0])
-    return f"The position moves towards {goal}, {ends}: a change of {size}."
+    return "the middle" if inwards else named(pole_names(states)[change.difference > 0])
 
 
 def shift(changes: Mapping[str, Contrast]) -> str:

@@ -19,6 +19,7 @@ def build_parser() -> argparse.ArgumentParser:
         lexicons,
         operations,
         runs,
+        series,
         servers,
         stored,
         users,
@@ -29,7 +30,18 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"cuelag {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (servers, corpora, edits, lexicons, runs, exports, stored, users, operations):
+    for module in (
+        servers,
+        corpora,
+        edits,
+        lexicons,
+        runs,
+        series,
+        exports,
+        stored,
+        users,
+        operations,
+    ):
         module.declare(commands)
     return parser
 

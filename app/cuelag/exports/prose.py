@@ -66,7 +66,7 @@ def latex_table(run: GroupedRun) -> str:
     """Each group's broad shares and position, with intervals. It needs the booktabs package."""
     by, silent = list(run.settings.by), has_background(run.settings)
     placed = any(group.position for group in run.groups)
-    names = [run.states.names[top] for top in run.states.children(0)]
+    names = [run.states.names[top] for top in run.states.branches]
     names += [ROOT] * silent + ["position"] * placed
     rows = [[*by, *names, "cues"]]
     for group in run.groups:

@@ -20,8 +20,8 @@ def split_groups(
     def place(values: tuple[str, ...]) -> tuple[object, ...]:
         dates = [documents[index].metadata.get("date", "") for index in members[values]]
         first = min((date for date in dates if re.match(r"\d{4}(-|$)", date)), default="~")
-        timed = [*map(_natural, values[:-1]), first] if len(values) > 1 else []
-        return (*timed, *map(_natural, values))
+        timed = [*map(natural_order, values[:-1]), first] if len(values) > 1 else []
+        return (*timed, *map(natural_order, values))
 
     return [(dict(zip(by, key, strict=True)), members[key]) for key in sorted(members, key=place)]
 
@@ -31,7 +31,8 @@ def group_label(key: Mapping[str, str]) -> str:
     return ", ".join(key.values()) or "All documents"
 
 
-def _natural(value: str) -> tuple[object, ...]:
+def natural_order(value: str) -> tuple[object, ...]:
+    """A key that sorts "part 9" before "part 10", and a missing value last."""
     parts = re.split(r"([0-9]{1,18})", value.casefold())
     return (
         value == MISSING,

@@ -262,6 +262,13 @@ def group_at(session: Session, run: RunRow, position: int) -> GroupResult:
     return group_of(row, draws=True)
 
 
+def drawn_group(session: Session, run: RunRow, position: int) -> GroupResult:
+    """One group. Only those of its draws that are used get unpacked."""
+    query = group_rows(run.id).filter_by(position=position).options(undefer(GroupRow.draws))
+    row = session.scalars(query).one()
+    return replace(group_of(row), draws=_Draws(row))
+
+
 def speech_of(row: SpeechRow, states: int) -> DocumentResult:
     """A document's result."""
     records = np.frombuffer(row.cues, _record(states, row.path_count))

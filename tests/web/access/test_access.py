@@ -20,8 +20,8 @@ OPEN = {
     *("GET /healthz", "GET /readyz", "GET /static/{}", "GET /static/plotly.min.js"),
     *("GET /login", "POST /login", "POST /logout", "GET /shared/{}"),
 }
-_OF_A_RUN = ("", "/groups/{}", "/groups/{}/traces", "/compare", "/moved-cues")
-_PAGES = (*_OF_A_RUN, "/speeches", "/speeches/{}")
+_OF_A_RUN = ("", "/groups/{}", "/groups/{}/traces", "/compare", "/moved-cues", "/over-time")
+_PAGES = (*_OF_A_RUN, "/ranking", "/speeches", "/speeches/{}")
 _ANSWERS = (*_OF_A_RUN, "/groups", "/proportions", "/positions", "/documents", "/documents/{}/path")
 LINKED = {
     *(f"GET /runs/{{}}{part}" for part in _PAGES),

@@ -9,7 +9,8 @@ from cuelag.services.lexicons.lexicons import LexiconDetail
 def grades(lexicon: LexiconDetail) -> list[Grade]:
     """The grades of the ideologies that are still in the tree. An edit may have cut some off."""
     found = lexicon.report.grades if lexicon.report else ()
-    return [grade for grade in found if grade.ideology in lexicon.tree.names]
+    kept = [grade for grade in found if grade.ideology in lexicon.tree.names]
+    return sorted(kept, key=lambda grade: lexicon.tree.place(grade.ideology))
 
 
 def verdict(grade: Grade, folded: Mapping[str, str]) -> str:

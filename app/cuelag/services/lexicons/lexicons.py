@@ -209,8 +209,9 @@ def list_cues(
 def similarity(site: Site, name: str) -> Similarity:
     """How alike the ideologies' vectors are."""
     lexicon = load_lexicon(site, name)
-    cosines = lexicon.similarity().round(4).tolist()
-    return Similarity(ideologies=list(lexicon.tree.names[1:]), cosines=cosines)
+    order = [node - 1 for node in lexicon.tree.order[1:]]
+    cosines = lexicon.similarity()[order][:, order].round(4).tolist()
+    return Similarity(ideologies=[lexicon.tree.names[at + 1] for at in order], cosines=cosines)
 
 
 def save_lexicon(

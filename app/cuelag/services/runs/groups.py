@@ -154,6 +154,7 @@ def get_group(site: Site, run: str, position: int) -> tuple[Group, Reading]:
                 share = share_of(group, facet.ideology, facet.scope)
                 own = [passage for shown_for, passage in passages if shown_for == number]
                 reasons.append(Reasons(share=share, cues=cues, passages=own))
+    reasons.sort(key=lambda each: states.place(each.share.ideology))
     moves = group.draws["transitions"].astype(float).round(5).tolist() if group.draws else []
     walk = {
         name: dict(zip(states.names, chances, strict=True))

@@ -103,6 +103,7 @@ def compare_groups(site: Site, run: str, before: int, after: int, time: Time = "
         items.append(
             Shift(ideology=facet.ideology, scope=facet.scope, contrast=found, rose=rose, fell=fell)
         )
+    items.sort(key=lambda item: outline.states.place(item.ideology))
     first, second = (
         Side(
             position=at,

@@ -14,6 +14,7 @@ from cuelag.web.api import (
     links,
     questions,
     runs,
+    series,
     trees,
     tries,
 )
@@ -32,6 +33,7 @@ for part in (
     lexicons,
     runs,
     groups,
+    series,
     trees,
     tries,
     questions,

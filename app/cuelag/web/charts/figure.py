@@ -28,7 +28,8 @@ class Chart:
 
     The page sets `legend` in HTML, which wraps on a phone; a download has Plotly's own.
     A trace's `meta` may give, for each point, the place among `links` of the page that it opens.
-    Downloads are named `file`, or else after the chart's place in the page.
+    Downloads are named `file`, or else after the chart's place in the page, and have the `note`
+    below them. `labels` name lines at their ends, and the page's script keeps them apart.
     """
 
     title: str
@@ -38,11 +39,14 @@ class Chart:
     legend: Mapping[str, str] = field(default_factory=dict)
     links: Sequence[str] = ()
     file: str = ""
+    note: str = ""
+    labels: Sequence[Json] = ()
 
     @cached_property
     def payload(self) -> str:
         """What the page's script reads, as JSON that is safe inside a script element."""
-        content = {"figure": self.figure, "csv": self.csv, "title": self.title, "file": self.file}
+        names = ("figure", "csv", "title", "file", "note", "labels")
+        content = {name: getattr(self, name) for name in names}
         return htmlsafe_json_dumps(content, separators=(",", ":"))
 
 
@@ -100,7 +104,9 @@ def heading(text: str, y: float, yref: str = "y") -> Json:
     return {"text": text, "showarrow": False, "borderpad": 1, "align": "left", **place}
 
 
-def panels(titles: Sequence[str], height: int, x: Json, y: Json, x_title: str = "") -> Json:
+def panels(
+    titles: Sequence[str], height: int, x: Json, y: Json, x_title: str = "", same_y: bool = True
+) -> Json:
     """The layout of panels one above another. Panel n has the axes that `axes(n)` gives."""
     gap, total = 58, len(titles) * (height + 58)
     layout: Json = {"annotations": [], "height": total + 30}
@@ -109,9 +115,15 @@ def panels(titles: Sequence[str], height: int, x: Json, y: Json, x_title: str = 
         top, names = 1 - (panel * (height + gap) + gap / 2) / total, axes(panel)
         domain = [max(top - height / total - (panel == len(titles) - 1), 0), top]
         layout["annotations"].append(heading(title, top, "paper"))
-        layout[f"yaxis{names['yaxis'][1:]}"] = y | {"domain": domain, "anchor": names["xaxis"]}
+        layout[f"yaxis{names['yaxis'][1:]}"] = (
+            y
+            | {"domain": domain, "anchor": names["xaxis"]}
+            | ({"matches": "y"} if panel and same_y else {})
+        )
         named = {"title": {"text": x_title}} if panel == len(titles) - 1 else {}
-        layout[f"xaxis{names['xaxis'][1:]}"] = x | {"anchor": names["yaxis"]} | named
+        # Every panel takes the first one's range, which then holds the data of them all.
+        shared = {"matches": "x"} if panel else {}
+        layout[f"xaxis{names['xaxis'][1:]}"] = x | {"anchor": names["yaxis"]} | named | shared
     return layout
 
 

@@ -1,8 +1,7 @@
 """Shares along an axis: speech by speech, and draw by draw."""
 
-import re
 from collections.abc import Sequence
-from contextlib import suppress
+from dataclasses import replace
 from datetime import date
 from itertools import groupby
 from typing import NamedTuple
@@ -10,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cuelag.analysis.contrasts import POSITION, Time
+from cuelag.analysis.series.axis import days_in, time_column
 from cuelag.analysis.wording import amount, place, pole_names
 from cuelag.services.runs.groups import Traces
 from cuelag.services.runs.runs import RunDetail
@@ -29,19 +29,18 @@ from cuelag.web.charts.figure import (
 )
 from cuelag.web.charts.positions import position_axis, position_colour
 from cuelag.web.charts.shares import share_name, share_title, shown_shares
+from cuelag.web.charts.time_axis import TimeAxis
 
 _MOST_PANELS = 12
-_FULL_PANEL = 12
+_FULL_PANEL = 3
 _SMOOTHING = 9
 
 
-def day_of(speech: Speech) -> str | None:
-    """A speech's date. A year or a month alone stands for its first day."""
-    written = speech.metadata.get("date", "")[:10]
-    if re.fullmatch(r"\d{4}(-\d\d){0,2}", written):
-        with suppress(ValueError):
-            return date.fromisoformat(f"{written}-01-01"[:10]).isoformat()
-    return None
+def days_of(run: RunDetail, speeches: Sequence[Speech]) -> list[str | None]:
+    """Each speech's date. A year or a month alone stands for its first day."""
+    rows = [speech.metadata | speech.group for speech in speeches]
+    column = time_column(rows, ()) or time_column(rows, run.by) or ""
+    return [days[0].isoformat() if (days := days_in(row.get(column, ""))) else None for row in rows]
 
 
 def _by_speaker(speeches: Sequence[Speech]) -> dict[str, list[int]]:
@@ -121,11 +120,12 @@ def _over_time(
     """
     silent = [(s.reading.background.mean or 0) * (view == "remaining") for s in speeches]
     sizes = [max(s.word_count * (1 - part), 1e-6) for s, part in zip(speeches, silent, strict=True)]
-    days = list(map(day_of, speeches))
+    days = days_of(run, speeches)
     x: Sequence[object] = days if all(days) else range(1, len(speeches) + 1)
     titles = [plain(speech.title, 70) for speech in speeches]
     speakers, traces = _by_speaker(speeches), []
     for panel, members in enumerate(speakers.values()):
+        members.sort(key=lambda at: (speeches[at].group_position, days[at] or ""))
         told = [at for at in members if view == "all" or not speeches[at].cannot_tell]
         for symbol, (name, colour, values, words, colours) in enumerate(series):
             line: Json = {"x": [], "y": [], "mode": "lines", "hoverinfo": "skip"}
@@ -158,19 +158,15 @@ def _over_time(
                 "cliponaxis": False,
             }
             traces += [t | axes(panel) | {"type": "scatter"} for t in (dots, line)]
+    time = TimeAxis(date.fromisoformat(day) for day in days if day) if all(days) else None
     layout = panels(
         [f"<b>{plain(speaker)}</b>" for speaker in speakers],
         130 if len(speakers) > 1 else 330,
-        {
-            "type": "date" if all(days) else "linear",
-            "tickangle": 0,
-            "nticks": 6,
-            "showgrid": False,
-            "zeroline": False,
-        },
+        time.layout() if time else {"nticks": 6, "showgrid": False, "zeroline": False},
         y_axis,
         "" if all(days) else "Speeches, in order",
     )
+    layout["shapes"] = time.marks() if time else []
     names = [each.name for each in series]
     rows: list[list[object]] = [
         ["id", "date", *speeches[0].group, *names, "cues", "converged", "cannot_tell"]
@@ -180,7 +176,8 @@ def _over_time(
         rows.append([s.id, s.metadata.get("date"), *s.group.values(), *own])
     legend = {each.name: each.colour for each in series if not each.dots}
     description = f"Each speech's {', '.join(names)}, in order."
-    return chart(title, description, traces, layout, rows, legend, pages, run.converged)
+    drawn = chart(title, description, traces, layout, rows, legend, pages, run.converged)
+    return replace(drawn, note=time.note if time else "")
 
 
 def trace_plots(found: Traces, states: Tree) -> Chart:
@@ -201,6 +198,7 @@ def trace_plots(found: Traces, states: Tree) -> Chart:
         {"showgrid": False, "zeroline": False},
         {"tickformat": ".1~%", "nticks": 4, "zeroline": False},
         "Draw",
+        same_y=False,  # Shares of very different sizes would flatten each other's chains.
     )
     rows: list[list[object]] = [["ideology", "scope", "draw", *legend, "converged"]]
     rows += (

@@ -45,6 +45,7 @@ def shown_shares(run: RunDetail, reading: Reading, fine: bool, time: Time) -> li
     """Shares that sum to 1: every state's own, or each branch's whole, and then the background."""
     if fine:
         shares = [s for s in reading.of_time(time)[2:] if s.scope == "own" and not s.folded_into]
+        shares.sort(key=lambda share: run.states.place(share.ideology))
     else:
         shares = reading.branches(time)
     return shares + [reading.background] * (run.has_background and time == "all")

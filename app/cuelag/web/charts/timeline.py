@@ -85,7 +85,7 @@ def timeline(run: RunDetail, path: Path, phrases: Sequence[str], title: str) -> 
     means = (np.add.reduceat(chances * widths, firsts) / np.add.reduceat(widths, firsts)).round(3)
     labels = [share_name(run.states, name, "own") for name in names]
     seen = {name for step in steps for name in (step.state, step.ideology)}
-    stacked = [*range(1, len(names)), *[0] * run.has_background]
+    stacked = [*run.states.order[1:], *[0] * run.has_background]
     listed = [at for at in stacked if names[at] in seen or means[:, at].max() >= _LEAST_LISTED]
     bands: list[Json] = [
         {"x": [], "y": [], "yaxis": "y2", "showlegend": False, "line": {"shape": "hv", "width": 0}}

@@ -19,10 +19,11 @@ def _drawing(
 ) -> tuple[list[Json], Json]:
     """A row for each node, indented by its depth, which fits a phone however wide the tree."""
     depths = [len(tree.path(node)) for node in range(len(tree))]
+    rows = [tree.place(name) for name in tree.names]
     edges: list[Json] = [
         {
             "x": [depths[parent], depths[parent], depths[parent] + 0.3, depths[node]],
-            "y": [parent, node - 0.3, node, node],
+            "y": [rows[parent], rows[node] - 0.3, rows[node], rows[node]],
             "mode": "lines",
             "line": {"color": GREY, "width": widths[node]},
             "hoverinfo": "skip",
@@ -31,12 +32,12 @@ def _drawing(
     ]
     fill = [colours[name] for name in tree.names]
     nodes: Json = HOVER | {"mode": "markers"}
-    nodes |= {"x": depths, "y": list(range(len(tree))), "customdata": list(labels)}
+    nodes |= {"x": depths, "y": rows, "customdata": list(labels)}
     nodes["marker"] = {"color": fill, "size": list(sizes), "opacity": 1}
     style = {"showarrow": False, "xanchor": "left", "align": "left", "xshift": max(sizes) / 2 + 2}
     layout = {
         "annotations": [
-            {"text": label, "x": depths[node], "y": node, **style}
+            {"text": label, "x": depths[node], "y": rows[node], **style}
             for node, label in enumerate(labels)
         ],
         "xaxis": {"visible": False, "range": [-0.4, max(depths) + 7]},

@@ -18,6 +18,7 @@ from cuelag.web.pages import (
     links,
     questions,
     runs,
+    series,
     speeches,
     trees,
 )
@@ -35,6 +36,7 @@ for part in (
     edits,
     groups,
     growing,
+    series,
     speeches,
     trees,
     questions,

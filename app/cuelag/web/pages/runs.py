@@ -1,5 +1,7 @@
 """Runs: starting one, and its shares."""
 
+from collections.abc import Sequence
+
 from fastapi import APIRouter, Request, Response
 
 from cuelag.analysis.wording import headline, worst_mixing
@@ -8,10 +10,13 @@ from cuelag.services.corpora import columns, corpora
 from cuelag.services.fields import options_of
 from cuelag.services.lexicons import lexicons
 from cuelag.services.requests import RunRequest
-from cuelag.services.runs import archives, runs
+from cuelag.services.runs import archives, runs, series
+from cuelag.services.runs.runs import RunDetail
 from cuelag.services.site import Site
 from cuelag.web.access.audience import audience_of
+from cuelag.web.charts.figure import Chart
 from cuelag.web.charts.positions import by_position, position_chart
+from cuelag.web.charts.ranking import MOST_NAMED, RankingCharts
 from cuelag.web.charts.rows import Row
 from cuelag.web.charts.shares import ShareCharts
 from cuelag.web.common import OfTime, TheSite
@@ -19,6 +24,8 @@ from cuelag.web.pages.forms import Paged, Submitted, Typed, attempt, read_settin
 from cuelag.web.rendering import go_to, render, time_query, url
 
 router = APIRouter()
+
+_MOST_BY_SPEAKER = 30
 
 
 def _run_form(
@@ -56,6 +63,17 @@ def list_runs(request: Request, site: TheSite, window: Paged) -> Response:
     return render(request, "runs/list.html", runs=runs.list_runs(site, window), window=window)
 
 
+def _positions(site: Site, run: RunDetail, rows: Sequence[Row]) -> Chart | None:
+    """A few groups go under their speakers. More are ranked, all of them, whatever the page."""
+    if run.group_count <= _MOST_BY_SPEAKER:
+        return position_chart(run, by_position(rows))
+    measure, ranked = series.ranking(site, run)
+    if measure.ideology is not None or not ranked[0].estimate:
+        return None
+    charts = RankingCharts(run, measure, ranked, url("runs", run.name))
+    return charts.named(ranked) if len(ranked) <= MOST_NAMED else charts.overview()
+
+
 @router.get("/runs/{name}")
 def show(
     request: Request,
@@ -86,7 +104,7 @@ def show(
         headline=headline(groups, run.states, time),
         charts=ShareCharts(run, rows, fine, time),
         broad=ShareCharts(run, rows, False, time),
-        positions=position_chart(run, by_position(rows)),
+        positions=_positions(site, run, rows),
         worst=window.offset + worst_mixing(groups),
     )
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
+from itertools import compress
 from typing import Any, Literal
 
 from fastapi import APIRouter, BackgroundTasks, Request, Response
@@ -22,7 +23,7 @@ from cuelag.services.site import Site
 from cuelag.web.charts.colours import colours_of
 from cuelag.web.charts.positions import by_position, position_chart
 from cuelag.web.charts.rows import Row
-from cuelag.web.charts.series import day_of, positions_over_time, shares_over_time
+from cuelag.web.charts.series import days_of, positions_over_time, shares_over_time
 from cuelag.web.charts.shares import ShareCharts
 from cuelag.web.charts.timeline import cue_look, timeline
 from cuelag.web.common import Offset, OfTime, Position, TheSite
@@ -83,7 +84,7 @@ def _over_time(
     placed = any(speech.ideological_position for speech in found.items)
     view = run.time_shown(view) if view != "position" else view if placed else "all"
     estimated = [speech for speech in found.items if speech.shares]
-    dated = list(filter(day_of, estimated))
+    dated = list(compress(estimated, days_of(run, estimated)))
     shown = dated if 2 * len(dated) > len(estimated) else estimated
     faint = 0 if view == "all" else sum(speech.cannot_tell for speech in shown)
     start = url("runs", name, "speeches")
