@@ -78,6 +78,30 @@ def test_every_page_is_accessible_and_fits_a_phone(page):
     assert faults == []
 
 
+def test_a_phone_shows_the_figures_of_a_run_and_its_speeches_and_every_verdict(page):
+    page.set_viewport_size({"width": 360, "height": 740})
+    for address in (RUN, f"{RUN}/groups/0"):
+        page.goto(address)
+        figures = page.locator("main > .scroll td.figure").all()
+        assert figures
+        assert all(figure.is_visible() for figure in figures)
+    page.goto("/hypotheses/tour")
+    verdicts = page.get_by_role("region", name="Verdicts by run")
+    assert verdicts.evaluate("region => region.scrollWidth <= region.clientWidth")
+
+
+def test_a_long_name_above_a_bar_fits_a_phone(page, tour):
+    name = "THE HONOURABLE MEMBER FOR HULL WEST"
+    named = [replace(d, metadata={"speaker": name}) for d in texts.campaign(speeches=1)]
+    steps.import_documents(tour, "member", named)
+    steps.make_run(tour, "member", corpus="member", lexicon="list", by=("speaker",), max_sweeps=400)
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.goto("/runs/member")
+    label = page.locator("#bars .annotation").first.bounding_box()
+    plot = page.locator("#bars .plot").bounding_box()
+    assert label["x"] + label["width"] <= plot["x"] + plot["width"]
+
+
 def test_a_bar_leads_to_the_sentence_behind_it(page):
     page.goto(RUN)
     page.locator("#bars .barlayer .point").first.click(force=True)

@@ -163,7 +163,7 @@ def check_spelling(text: str, known: Collection[str]) -> None:
             raise InputError(
                 f"No lexicon has the ideology {label!r}. Did you mean {like[0]!r}? If it is of a "
                 f"lexicon still to be made, write the hypotheses as YAML, with the line "
-                f"`ideologies: [{label}]`."
+                f"“ideologies: [{label}]”."
             )
 
 

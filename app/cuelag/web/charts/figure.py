@@ -62,7 +62,8 @@ def plain(text: str, longest: int = 200) -> str:
 
 
 def wrapped(text: str, width: int) -> list[str]:
-    """A user's text as `plain` lines."""
+    """A user's text as `plain` lines, as long as `width` ordinary letters. Capitals are wider."""
+    width = round(width * 0.8) if text.isupper() else width
     return list(map(plain, textwrap.wrap(shortened(text, _LONGEST_LABEL), width)))
 
 

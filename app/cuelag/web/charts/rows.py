@@ -12,7 +12,7 @@ from cuelag.tree import Tree
 from cuelag.web.charts.figure import LINE_HEIGHT, Json, heading, row_axis, wrapped
 
 # The characters that fit on a phone: across a chart, beside its labels, and in a label.
-_ACROSS, _BESIDE, _LABEL = 42, 26, 20
+_ACROSS, _BESIDE, _LABEL = 36, 26, 20
 
 
 @dataclass(frozen=True)
