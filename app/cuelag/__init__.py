@@ -7,6 +7,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from cuelag.analysis.checks.robustness import robustness as robustness
+    from cuelag.analysis.checks.validation import validate as validate
     from cuelag.analysis.contrasts import Quantity as Quantity
     from cuelag.analysis.contrasts import contrast as contrast
     from cuelag.analysis.hypotheses import judge as judge
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
     from cuelag.analysis.series.lines import over_time as over_time
     from cuelag.analysis.stretches import find_stretches as find_stretches
     from cuelag.documents import Document as Document
+    from cuelag.exports.appendix import appendix as appendix
     from cuelag.exports.series import over_time_table as over_time_table
     from cuelag.exports.tables import document_table as document_table
     from cuelag.exports.tables import group_table as group_table
@@ -39,12 +42,15 @@ if TYPE_CHECKING:
 __version__ = "0.2.0"
 
 _MODULES = {
+    "analysis.checks.robustness": ("robustness",),
+    "analysis.checks.validation": ("validate",),
     "analysis.contrasts": ("Quantity", "contrast"),
     "analysis.hypotheses": ("judge", "parse_hypotheses"),
     "analysis.readings": ("Reading",),
     "analysis.series.lines": ("over_time",),
     "analysis.stretches": ("find_stretches",),
     "documents": ("Document",),
+    "exports.appendix": ("appendix",),
     "exports.series": ("over_time_table",),
     "exports.tables": ("document_table", "group_table", "position_table"),
     "lexicon.formats": ("load_lexicon", "load_seeds"),

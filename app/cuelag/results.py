@@ -178,3 +178,11 @@ class Run(GroupedRun):
     """A lexicon applied to groups of documents. `documents` are in the order given."""
 
     documents: tuple[DocumentResult, ...]
+
+
+def members_of(run: Run) -> list[list[int]]:
+    """The positions of each group's documents."""
+    members: list[list[int]] = [[] for _ in run.groups]
+    for position, document in enumerate(run.documents):
+        members[document.group].append(position)
+    return members

@@ -167,3 +167,29 @@ class OverTimeSettings(SubsetSettings):
         ge=1,
         le=100_000,
     )
+
+
+PLACEBOS = 40
+
+
+@dataclass(frozen=True)
+class ValidationSettings(Settings):
+    """What a run is compared with an outside score by."""
+
+    within: str | None = setting(None, "A column, such as `party`, within whose values to give r.")
+    share: str | None = setting(
+        None, "`position` or an ideology. By default the position, or else the one concept."
+    )
+    unit: Literal["auto", "groups", "documents"] = setting(
+        "auto", "What is compared. `auto` takes the groups if each has one score."
+    )
+
+
+@dataclass(frozen=True)
+class RobustnessSettings(Settings):
+    """How a contrast is varied."""
+
+    lexicons: tuple[str, ...] | None = setting(
+        None, "Other lexicons to try. By default, those of the corpus's other runs, up to three."
+    )
+    placebos: int = setting(PLACEBOS, "How many random splits of the speeches.", ge=0, le=1000)

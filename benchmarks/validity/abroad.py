@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.report import table
-from benchmarks.validity import baselines
+from benchmarks.validity import fitted
 from benchmarks.validity.speeches import interval
 from cuelag import Document, LearnSettings, RunSettings, infer, learn
 
@@ -33,7 +33,7 @@ def h(study, _):
     whole = [Document(str(at), " ".join(d.text for d in some)) for at, some in enumerate(parts)]
     run = infer(whole, learn(training), RunSettings(by=("id",), max_sweeps=1000))
     sided = [d for d in training if d.metadata["ideology"] != "background"]
-    classifier = baselines.Classifier(sided, on_windows=False, min_documents=2)
+    classifier = fitted.classifier(sided, on_windows=False, min_documents=2)
     alone = [classifier.score([d.text for d in some]) - 0.5 for some in parts]
     scores = {
         "cuelag": [_sentence_leans(run, *pair) for pair in zip(run.documents, parts, strict=True)],

@@ -6,7 +6,7 @@ import numpy as np
 
 from benchmarks import corpora
 from benchmarks.report import table
-from benchmarks.validity import baselines
+from benchmarks.validity import fitted
 from cuelag import Quantity, RunSettings, contrast, infer
 
 # Each variant changes one thing: (settings of learning, settings of the run).
@@ -87,9 +87,9 @@ def a(study, given):
     training, test = study.split("congress")
     runs = {v: lambda ds, v=v: run_variant(study, v, ds, "author") for v in given.variants}
     rivals = {
-        "Counting cues": lambda texts: baselines.right_part(study.congress(), texts),
-        "Wordscores": lambda texts: baselines.Wordscores(training).score(texts),
-        "TF-IDF logistic": lambda texts: baselines.Classifier(training, False).score(texts),
+        "Counting cues": lambda texts: fitted.right_part(study.congress(), texts),
+        "Wordscores": lambda texts: fitted.wordscores(training).score(texts),
+        "TF-IDF logistic": lambda texts: fitted.classifier(training, False).score(texts),
     }
     _legislators("A", test, runs, rivals if given.baselines else {})
 
@@ -131,13 +131,13 @@ def b(study, given, two_authors=False):
             yield [variant, size, *mixture_scores(truth[:size], *found)]
         if not given.baselines:
             return
-        counted = 1 - baselines.right_part(study.congress(), map(" ".join, speakers))
+        counted = 1 - fitted.right_part(study.congress(), map(" ".join, speakers))
         yield ["Counting cues", SPEAKERS, *mixture_scores(truth, counted)]
         training, test = study.split("congress")
-        classifier = baselines.Classifier(training, on_windows=True)
-        rates = np.array([classifier.left_rate(texts) for texts in speakers])
+        classifier = fitted.classifier(training, on_windows=True)
+        rates = np.array([fitted.left_rate(classifier, texts) for texts in speakers])
         yield ["Classify and count", SPEAKERS, *mixture_scores(truth, rates)]
-        hit, false = classifier.error_rates(corpora.passages(test))
+        hit, false = fitted.error_rates(classifier, corpora.passages(test))
         adjusted = (rates - false) / (hit - false)
         yield ["Adjusted classify and count", SPEAKERS, *mixture_scores(truth, adjusted)]
 

@@ -4,7 +4,7 @@ from functools import cache, cached_property
 from itertools import chain
 
 from benchmarks import corpora
-from benchmarks.validity import baselines
+from benchmarks.validity import fitted
 from cuelag import Learner, LearnSettings, load_lexicon, load_seeds
 from cuelag.lexicon.formats import write_lexicon
 
@@ -56,4 +56,4 @@ class Study:
     @cached_property
     def classifier(self):
         """The TF-IDF baseline for `lexicon`."""
-        return baselines.Classifier(self.references, on_windows=False)
+        return fitted.classifier(self.references, on_windows=False)

@@ -36,6 +36,7 @@ PAGES = [
     *("/lexicons/tour/changes?against=list", "/tree", "/corpora", "/corpora/tour?search=tax"),
     *(f"/corpora/tour/{part}" for part in ("edit", "columns", "epochs", "history")),
     *("/corpora/tour/documents/0", "/hypotheses", "/hypotheses/tour", "/jobs", "/jobs/1"),
+    *(f"{RUN}/{part}" for part in ("validation", "robustness", "appendix")),
     *("/upload", "/learn", "/import-lexicon", "/infer", "/runs/missing"),
 ]
 

@@ -151,3 +151,21 @@ def manifestos(seed=4):
         for party, side in [("Owners", "right"), ("Workers", "left")]
         for year in years
     ]
+
+
+def rated(speakers=12, seed=3):
+    """Three speeches by each speaker. The higher their `expert` score, the further right."""
+    rng = np.random.default_rng(seed)
+    return [
+        Document(
+            f"talk-{at}-{number}",
+            mixed_speech(rng, 1 - at / (speakers - 1), 6),
+            {
+                "speaker": f"Speaker {at}",
+                "expert": f"{at + 0.5}",
+                "party": "Blue" if at < speakers / 2 else "Red",
+            },
+        )
+        for at in range(speakers)
+        for number in range(3)
+    ]

@@ -1,12 +1,13 @@
 """What an archive holds. codebook.md, which goes into every archive, describes its files."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
 from pydantic import AwareDatetime
 
+from cuelag.analysis.checks.results import Checks
 from cuelag.documents import Document
 from cuelag.lexicon.model import Lexicon
 from cuelag.results import DocumentIntervals, Run
@@ -35,6 +36,7 @@ class Archive:
     has_texts: bool
     made_at: datetime | None = None
     lexicon_name: str | None = None
+    checks: Checks = field(default_factory=Checks)
 
 
 @dataclass(frozen=True)
@@ -76,11 +78,3 @@ class DocumentLine:
     text: str | None
     left_out: tuple[tuple[int, int], ...]
     intervals: DocumentIntervals | None = None
-
-
-def members_of(run: Run) -> list[list[int]]:
-    """The positions of each group's documents."""
-    members: list[list[int]] = [[] for _ in run.groups]
-    for position, document in enumerate(run.documents):
-        members[document.group].append(position)
-    return members

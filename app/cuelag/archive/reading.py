@@ -11,6 +11,7 @@ from typing import Any, TypeVar, get_type_hints
 import numpy as np
 from pydantic import TypeAdapter
 
+from cuelag.analysis.checks.results import Checks
 from cuelag.archive.contents import (
     FORMAT,
     GROUP_ARRAYS,
@@ -141,6 +142,7 @@ def _contents(packed: zipfile.ZipFile, manifest: Manifest, limits: Limits) -> Ar
         results,
     )
     speakers = [line.speaker for line in group_lines]
+    checked = packed.read("checks.json") if "checks.json" in manifest.checksums else "{}"
     return Archive(
         manifest.name,
         run,
@@ -151,6 +153,7 @@ def _contents(packed: zipfile.ZipFile, manifest: Manifest, limits: Limits) -> Ar
         manifest.has_texts,
         manifest.made_at,
         manifest.lexicon_name,
+        TypeAdapter(Checks).validate_json(checked),
     )
 
 

@@ -5,14 +5,14 @@ from typing import Literal
 
 import numpy as np
 
-from cuelag.archive.contents import Archive, members_of
+from cuelag.archive.contents import Archive
 from cuelag.arrays import Floats
 from cuelag.clip.sampler import SAMPLER_VERSION
 from cuelag.errors import InputError
 from cuelag.inference.infer import assemble, run_batch, sample_groups
 from cuelag.inference.plan import Plan, PlannedGroup
 from cuelag.progress import Progress, silent
-from cuelag.results import GroupResult, Run
+from cuelag.results import GroupResult, Run, members_of
 
 _STANDARD_ERRORS = 4.5
 _ROUNDING = 2e-6

@@ -2,7 +2,7 @@
 
 import hashlib
 import io
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from importlib.resources import files
 from typing import Any
@@ -20,6 +20,7 @@ from cuelag.archive.contents import (
     Manifest,
 )
 from cuelag.documents import Document
+from cuelag.exports.appendix import render_appendix
 from cuelag.exports.disclosure import FULL, WITHHELD
 from cuelag.exports.files import ZipEntry, csv_file, zip_file
 from cuelag.exports.prose import methods
@@ -28,12 +29,18 @@ from cuelag.lexicon.formats import write_lexicon
 from cuelag.results import SEQUENCE_ARRAYS, DocumentResult
 
 
-def write_archive(archive: Archive, texts: bool = False) -> Iterator[bytes]:
-    """The zip file. Only with `texts` does it hold them, and the columns that do not group."""
+def write_archive(
+    archive: Archive, texts: bool = False, codings: Sequence[object] = ()
+) -> Iterator[bytes]:
+    """The zip file. Only with `texts` does it hold them, and the columns that do not group.
+
+    `codings` are the summaries of blind codings, for the appendix.
+    """
     disclosure, checksums = FULL if texts else WITHHELD, {}
     run, documents = disclosure.archived(archive.run, archive.documents)
     lexicon = disclosure.lexicon(archive.lexicon)
-    archive = replace(archive, run=run, lexicon=lexicon, documents=documents)
+    checks = disclosure.checks(archive.checks, run.settings.by)
+    archive = replace(archive, run=run, lexicon=lexicon, documents=documents, checks=checks)
 
     def summed(name: str, content: Iterable[bytes]) -> Iterator[bytes]:
         digest = hashlib.sha256()
@@ -43,7 +50,8 @@ def write_archive(archive: Archive, texts: bool = False) -> Iterator[bytes]:
         checksums[name] = digest.hexdigest()
 
     def members() -> Iterator[ZipEntry]:
-        yield from ((name, summed(name, content)) for name, content in _files(archive, texts))
+        for name, content in _files(archive, texts, codings):
+            yield name, summed(name, content)
         about = (
             archive.name,
             archive.provenance,
@@ -64,7 +72,7 @@ def write_archive(archive: Archive, texts: bool = False) -> Iterator[bytes]:
     return zip_file(members())
 
 
-def _files(archive: Archive, texts: bool) -> Iterator[ZipEntry]:
+def _files(archive: Archive, texts: bool, codings: Sequence[object]) -> Iterator[ZipEntry]:
     run, speeches = archive.run, list(zip(archive.documents, archive.run.documents, strict=True))
     columns = list(dict.fromkeys(name for d in archive.documents for name in d.metadata))
     yield "codebook.md", [(files(__package__) / "codebook.md").read_bytes()]
@@ -72,6 +80,17 @@ def _files(archive: Archive, texts: bool) -> Iterator[ZipEntry]:
         "methods.txt",
         [methods(run, archive.lexicon, archive.provenance, archive.lexicon_name).encode()],
     )
+    page = render_appendix(
+        archive.name,
+        run,
+        archive.lexicon,
+        archive.lexicon_name,
+        archive.provenance,
+        archive.checks,
+        codings,
+    )
+    yield "appendix.html", [page.encode()]
+    yield "checks.json", [to_json(archive.checks)]
     yield "tree.yaml", [run.tree.to_yaml().encode()]
     yield "lexicon.csv", (line.encode() for line in write_lexicon(archive.lexicon))
     yield "shares-by-group.csv", csv_file(group_table(run))

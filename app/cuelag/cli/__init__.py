@@ -13,6 +13,7 @@ def build_parser() -> argparse.ArgumentParser:
     """Every command and its options."""
     from cuelag import __version__
     from cuelag.cli import (
+        checks,
         corpora,
         edits,
         exports,
@@ -37,6 +38,7 @@ def build_parser() -> argparse.ArgumentParser:
         lexicons,
         runs,
         series,
+        checks,
         exports,
         stored,
         users,

@@ -89,7 +89,7 @@ def report(given: Given) -> None:
 
 
 def _show_lexicon(given: Given, lexicon: "LexiconDetail") -> None:
-    from cuelag.services.lexicons import cards
+    from cuelag.exports import cards
 
     header = ["ideology", "documents", "words", "cues", "held out", "auc", "folded into"]
     header += ["passages", "recovered", "verdict"]

@@ -15,10 +15,10 @@ from cuelag.cli.arguments import (
     text_of,
 )
 from cuelag.cli.output import carry_out, show, warn
-from cuelag.errors import InputError
 from cuelag.settings import RunSettings
 
 if TYPE_CHECKING:
+    from cuelag.analysis.contrasts import Quantity
     from cuelag.services.runs.findings import Finding
 
 _GROUPS = "COLUMN=VALUE,..."
@@ -49,7 +49,19 @@ def declare(commands: Commands) -> None:
     )
     _add_time(parser)
 
-    parser = command(commands, "contrast", contrast, "run", "share")
+    add_sides(command(commands, "contrast", contrast, "run", "share"))
+
+    group = commands.add_parser("hypotheses", help="Register hypotheses, or judge them.")
+    actions = group.add_subparsers(title="actions", metavar="ACTION", required=True)
+    parser = command(actions, "add", add_hypotheses, "name")
+    parser.add_argument(
+        "file", metavar="FILE", nargs="?", help="YAML. Default: the paper's Table 3."
+    )
+    command(actions, "judge", judge, "name", "run")
+
+
+def add_sides(parser: ArgumentParser) -> None:
+    """The options that choose the two sides of a contrast."""
     parser.add_argument(
         "--groups", default="", action=Joined, metavar=_GROUPS, help="Default: all, pooled."
     )
@@ -63,13 +75,13 @@ def declare(commands: Commands) -> None:
     parser.add_argument("--versus-share", metavar="SHARE", help="Another share, or a number.")
     _add_time(parser)
 
-    group = commands.add_parser("hypotheses", help="Register hypotheses, or judge them.")
-    actions = group.add_subparsers(title="actions", metavar="ACTION", required=True)
-    parser = command(actions, "add", add_hypotheses, "name")
-    parser.add_argument(
-        "file", metavar="FILE", nargs="?", help="YAML. Default: the paper's Table 3."
-    )
-    command(actions, "judge", judge, "name", "run")
+
+def given_sides(given: Given) -> tuple["Quantity", "Quantity | float"]:
+    """The two sides that those options chose."""
+    from cuelag.services.runs.questions import parse_contrast
+
+    typed = given.share, given.groups, given.versus, given.versus_share or ""
+    return parse_contrast(*typed, remaining=given.time == "remaining")
 
 
 def _add_time(parser: ArgumentParser) -> None:
@@ -233,15 +245,9 @@ def contrast(given: Given) -> None:
     A share is an ideology (left), a set (populist + far-right), a difference (left - right),
     background or position.
     """
-    from cuelag.analysis.contrasts import Quantity
-    from cuelag.analysis.hypotheses import Rival, other_side
     from cuelag.services.runs import questions
 
-    first = Quantity(given.share, questions.parse_groups(given.groups), given.time)
-    rival = questions.parse_rival(given.versus_share or "", given.versus)
-    if isinstance(rival, Rival) and rival.by:
-        raise InputError("Compare with other groups (--versus) or with a number, and not both.")
-    site, second = open_site(), other_side(first, rival)
+    (first, second), site = given_sides(given), open_site()
     found = questions.compare(site, given.run, first, second)
     header = ["first", "second", "difference", "lower", "upper", "P(difference > 0)", "converged"]
     show(given.json, found, header, [list(vars(found).values())])

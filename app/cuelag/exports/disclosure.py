@@ -10,12 +10,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from cuelag.analysis.checks.results import Checks, Robustness, Validation
+from cuelag.analysis.contrasts import Quantity
 from cuelag.arrays import Flags
-from cuelag.documents import Document
+from cuelag.documents import Document, normalise_column
 from cuelag.errors import InputError
 from cuelag.exports.excerpts import CONTEXT, Excerpt, Span
 from cuelag.lexicon.model import Cue, Lexicon
-from cuelag.results import CueSequence, DocumentResult, Run
+from cuelag.results import CueSequence, DocumentResult, GroupedRun, Run
 from cuelag.settings import RunSettings
 from cuelag.subsets import WITHHELD_CONDITION, Condition
 
@@ -111,6 +113,56 @@ class Disclosure:
         ]
         return replace(run, settings=settings), grouped
 
+    def grouped(self, run: GroupedRun) -> GroupedRun:
+        """A run's settings and groups. In a run by id, a group is known by its number."""
+        groups = tuple(
+            replace(group, key={**group.key, "id": f"Group {at + 1}"})
+            if "id" in group.key
+            else group
+            for at, group in enumerate(run.groups)
+        )
+        return replace(run, settings=self.settings(run.settings), groups=groups)
+
+    def validation(self, found: Validation, by: Sequence[str]) -> Validation:
+        """The correlations. A column that does not group keeps its name and its values to itself.
+
+        So there is no scatter of such a score: our measure would say whose each dot is.
+        """
+        public, points, strata = set(by) - {"id"}, found.points, found.strata
+        if found.against not in public:
+            found, points = replace(found, against=_HIDDEN_NAME, unread=()), ()
+        if found.unit == "documents":
+            points = tuple(replace(p, label=self.label(p.place, "", {})[0]) for p in points)
+        elif "id" in by:
+            points = tuple(replace(p, label=f"Group {p.place + 1}") for p in points)
+        if found.within and found.within not in public:
+            found = replace(found, within=_HIDDEN_NAME)
+            points = tuple(replace(point, value="") for point in points)
+            strata = tuple(
+                replace(stratum, value=stratum.value and f"Value {at}")
+                for at, stratum in enumerate(strata, int(bool(strata and strata[0].value)))
+            )
+        return replace(found, points=points, strata=strata)
+
+    def robustness(self, found: Robustness) -> Robustness:
+        """The variants, with aliases for the speeches that they drop, and no id in the question."""
+
+        def side(quantity: Quantity) -> Quantity:
+            ids = [column for column in quantity.groups if normalise_column(column) == "id"]
+            return replace(quantity, groups={**quantity.groups, **dict.fromkeys(ids, _HIDDEN_NAME)})
+
+        variants = tuple(
+            replace(v, dropped=tuple(self.label(at, "", {})[0] for at in v.places) or v.dropped)
+            for v in found.variants
+        )
+        second = side(found.second) if isinstance(found.second, Quantity) else found.second
+        return replace(found, first=side(found.first), second=second, variants=variants)
+
+    def checks(self, checks: Checks, by: Sequence[str]) -> Checks:
+        """All the checks of a run that is grouped `by` these columns."""
+        validations = tuple(self.validation(each, by) for each in checks.validations)
+        return Checks(validations, tuple(map(self.robustness, checks.robustness)))
+
 
 class FullDisclosure(Disclosure):
     """Everything: for a site's own users, and for those to whom they give the texts."""
@@ -145,6 +197,15 @@ class FullDisclosure(Disclosure):
 
     def archived(self, run: Run, documents: Sequence[Document]) -> tuple[Run, Sequence[Document]]:
         return run, documents
+
+    def grouped(self, run: GroupedRun) -> GroupedRun:
+        return run
+
+    def validation(self, found: Validation, by: Sequence[str]) -> Validation:
+        return found
+
+    def robustness(self, found: Robustness) -> Robustness:
+        return found
 
 
 WITHHELD, FULL = Disclosure(), FullDisclosure()

@@ -6,9 +6,7 @@ from urllib.parse import quote, urlencode
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from cuelag.analysis.coding.wording import compared, figure_parts, p_text
 from cuelag.analysis.contrasts import Time
 from cuelag.analysis.wording import (
     amount,
@@ -16,16 +14,10 @@ from cuelag.analysis.wording import (
     change_size,
     is_clear,
     named,
-    percent,
     place,
     pole_names,
-    position_span,
-    signed,
-    span,
 )
-from cuelag.inference.groups import group_label
-from cuelag.resources import resource
-from cuelag.subsets import describe
+from cuelag.exports.templating import environment
 from cuelag.web.access.audience import audience_of
 from cuelag.web.charts.colours import colours_of
 from cuelag.web.charts.shares import anchor, share_name
@@ -44,25 +36,12 @@ def time_query(time: Time) -> dict[str, str | None]:
     return {"time": None if time == "all" else time}
 
 
-def counted(number: int, noun: str) -> str:
-    """ "1 cue" or "2,000 cues"."""
-    plural = noun + ("es" if noun.endswith("ch") else "s")
-    return f"{number:,} {noun if number == 1 else plural}"
-
-
-templates = Environment(
-    loader=FileSystemLoader(resource("templates")),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+templates = environment()
 templates.globals |= {
     helper.__name__: helper
     for helper in (
         url,
         time_query,
-        span,
         change_figures,
         change_size,
         is_clear,
@@ -70,24 +49,14 @@ templates.globals |= {
         anchor,
         share_name,
         pole_names,
-        position_span,
-        compared,
-        figure_parts,
-        p_text,
     )
 } | {"cut_up": pieces}
 templates.filters |= {
-    "percent": percent,
     "amount": amount,
-    "signed": signed,
     "place": place,
     "named": named,
-    "counted": counted,
-    "conditions": describe,
     "lookup": lambda key, table: table[key],
-    "group_label": group_label,
     "times": lambda weight: f"{math.exp(min(weight, 30)):,.2f}",
-    "thousands": "{:,.0f}".format,
     "when": lambda moment: f"{moment.day} {moment:%b %Y, %H:%M} UTC",
 }
 

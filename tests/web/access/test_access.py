@@ -24,6 +24,8 @@ _OF_A_RUN = ("", "/groups/{}", "/groups/{}/traces", "/compare", "/moved-cues", "
 _PAGES = (*_OF_A_RUN, "/ranking", "/speeches", "/speeches/{}")
 _ANSWERS = (*_OF_A_RUN, "/groups", "/proportions", "/positions", "/documents", "/documents/{}/path")
 LINKED = {
+    *(f"GET /runs/{{}}/{part}" for part in ("validation", "robustness", "appendix")),
+    *(f"GET /api/v1/runs/{{}}/{part}" for part in ("validations", "robustness")),
     *(f"GET /runs/{{}}{part}" for part in _PAGES),
     *(f"GET /api/v1/runs/{{}}{part}" for part in _ANSWERS),
     "POST /api/v1/runs/{}/contrasts",

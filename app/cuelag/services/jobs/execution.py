@@ -8,6 +8,8 @@ from contextlib import suppress
 
 from cuelag.errors import CuelagError
 from cuelag.progress import Progress, silent
+from cuelag.services.checks.robustness import robustness_job
+from cuelag.services.checks.validation import validate_job
 from cuelag.services.corpora.imports import import_job
 from cuelag.services.jobs.jobs import Job, announce, get_job, sweep, tidy
 from cuelag.services.jobs.lease import Lease, LeaseLostError
@@ -26,6 +28,8 @@ HANDLERS: dict[str, Callable[[Lease], None]] = {
     "compare": compare_job,
     "infer": infer_job,
     jobs.BATCH: batch_job,
+    "validate": validate_job,
+    "robustness": robustness_job,
 }
 
 log = logging.getLogger(__name__)

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from cuelag.documents import Document
 from cuelag.errors import InputError
+from cuelag.exports.cards import is_within_source
 from cuelag.lexicon.model import Lexicon
 from cuelag.lexicon.report import Point, ReportCard
 from cuelag.lexicon.searching import cue_search
@@ -137,7 +138,7 @@ def get_lexicon(site: Site, name: str) -> LexiconDetail:
             seeds=outline.seeds,
             cue_counts=counts,
             from_labels=not outline.additive,
-            within_source=bool(outline.calibration and outline.calibration.earlier is None),
+            within_source=is_within_source(outline.calibration),
             comparison=lexicons.comparison(session, row),
         )
 

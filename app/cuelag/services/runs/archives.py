@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from typing import Any
 
 from cuelag.archive import Archive, read_archive, write_archive
-from cuelag.archive.contents import members_of
 from cuelag.errors import InputError
 from cuelag.inference.plan import speakers_of
 from cuelag.readers import Source
-from cuelag.results import Run
+from cuelag.results import Run, members_of
+from cuelag.services.coding.summaries import coding_summaries
 from cuelag.services.lexicons.lexicons import whole_lexicon
 from cuelag.services.names import check_free
 from cuelag.services.runs.exports import StoredRun
 from cuelag.services.runs.runs import RunDetail, get_run
 from cuelag.services.site import Site
-from cuelag.store import documents, edits, jobs, lexicons, named, runs, speeches
+from cuelag.store import checks, documents, edits, jobs, lexicons, named, runs, speeches
 from cuelag.store.database import within
 from cuelag.store.tables import CorpusRow, LexiconRow, RunRow
 
@@ -34,6 +34,7 @@ def archive_run(site: Site, name: str, texts: bool = False) -> Iterator[bytes]:
     stored = StoredRun.open(site, name)
     with site.database.reading() as session:
         used = session.get_one(LexiconRow, stored.row.lexicon_id)
+        made = checks.all_of(session, stored.row)
     if texts and not has_texts(site, name):
         raise InputError(f"The run {name!r} came from an archive that did not hold its texts.")
     sources, results = zip(*stored.speeches(texts=True), strict=True)
@@ -42,9 +43,9 @@ def archive_run(site: Site, name: str, texts: bool = False) -> Iterator[bytes]:
     speakers = stored.row.speakers or speakers_of(sources, members_of(run))
     made_at = get_run(site, name).made_at
     archive = Archive(
-        name, run, lexicon, used.provenance, sources, speakers, True, made_at, used.name
+        name, run, lexicon, used.provenance, sources, speakers, True, made_at, used.name, made
     )
-    return write_archive(archive, texts)
+    return write_archive(archive, texts, coding_summaries(site, name))
 
 
 def import_archive(site: Site, source: Source, name: str | None = None) -> RunDetail:
@@ -71,4 +72,5 @@ def import_archive(site: Site, source: Source, name: str | None = None) -> RunDe
             "speakers": list(archive.speakers),
         }
         runs.stage(session, archive.run, ids, **uses, **kept)
+        checks.add_all(session, named.get(session, RunRow, name).id, archive.checks)
     return get_run(site, name)

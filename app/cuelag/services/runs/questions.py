@@ -12,6 +12,7 @@ from cuelag.analysis.hypotheses import (
     Rival,
     check_spelling,
     judge,
+    other_side,
     parse_hypotheses,
     parse_number,
     table_3,
@@ -31,6 +32,7 @@ from cuelag.tree import PRESETS, Tree
 # A comma or a = in brackets belongs to a name, as in `gender (1=female, 2=male)=1`.
 _BETWEEN_PAIRS = re.compile(r",(?![^()]*\))(?=[^,=]*=)")
 _PAIR = re.compile(r"((?:\([^()]*\)|[^=])*+)=(.*)", re.DOTALL)
+_GROUPS_OFFERED = 500
 
 
 class Hypotheses(BaseModel):
@@ -88,6 +90,25 @@ def parse_rival(share: str, groups: str) -> Rival | float | None:
     if number is not None:
         return Rival(None, {**others}, number) if others else number
     return Rival(share.strip() or None, {**others}) if share.strip() or others else None
+
+
+def parse_contrast(
+    share: str, groups: str, versus: str, versus_share: str, *, remaining: bool
+) -> tuple[Quantity, Quantity | float]:
+    """The two sides of a contrast, as typed."""
+    first = Quantity(share, parse_groups(groups), "remaining" if remaining else "all")
+    rival = parse_rival(versus_share, versus)
+    if isinstance(rival, Rival) and rival.by:
+        raise InputError("Compare with other groups (--versus) or with a number, and not both.")
+    return first, other_side(first, rival)
+
+
+def group_choices(site: Site, run: str) -> list[str]:
+    """What a form offers: the first groups as they are typed, and then each of their values."""
+    keys = group_keys(site, run, Window(0, _GROUPS_OFFERED)).items
+    pairs = [[f"{column}={value}" for column, value in key.items()] for key in keys]
+    choices = [*map(", ".join, pairs), *(pair for each in pairs for pair in each)]
+    return list(dict.fromkeys(filter(None, choices)))
 
 
 def known_ideologies(site: Site) -> list[str]:

@@ -4,6 +4,7 @@ from fastapi import APIRouter
 
 from cuelag.web.api import (
     accounts,
+    checks,
     corpora,
     edits,
     exports,
@@ -37,6 +38,7 @@ for part in (
     trees,
     tries,
     questions,
+    checks,
     jobs,
     accounts,
     links,

@@ -4,6 +4,7 @@ from fastapi import APIRouter
 
 from cuelag.web.pages import (
     accounts,
+    checks,
     corpora,
     cues,
     documents,
@@ -40,6 +41,7 @@ for part in (
     speeches,
     trees,
     questions,
+    checks,
     jobs,
     accounts,
     links,

@@ -6,6 +6,7 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 
 from cuelag.errors import CuelagError, InputError
+from cuelag.exports import cards
 from cuelag.lexicon.formats import SeedFile, shipped_seeds
 from cuelag.lexicon.seeds import Phrases, Seeds
 from cuelag.lexicon.shipped import SHIPPED
@@ -13,7 +14,7 @@ from cuelag.readers.sources import clean_value
 from cuelag.services.corpora import corpora
 from cuelag.services.fields import options_of
 from cuelag.services.jobs.jobs import get_job
-from cuelag.services.lexicons import cards, growing, learning
+from cuelag.services.lexicons import growing, learning
 from cuelag.services.lexicons.growing import Asked
 from cuelag.services.requests import LearnRequest
 from cuelag.services.site import Site

@@ -6,11 +6,12 @@ from fastapi import APIRouter, Query, Request, Response
 from starlette.datastructures import UploadFile
 
 from cuelag.errors import InputError
+from cuelag.exports import cards
 from cuelag.readers import Source
 from cuelag.services.corpora import corpora
 from cuelag.services.fields import options_of
 from cuelag.services.jobs.jobs import get_job
-from cuelag.services.lexicons import cards, growing, learning, lexicons
+from cuelag.services.lexicons import growing, learning, lexicons
 from cuelag.services.lexicons.lexicons import CueOrder
 from cuelag.services.lexicons.shipped import SHIPPED
 from cuelag.services.paging import Window

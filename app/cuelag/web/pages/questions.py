@@ -20,7 +20,7 @@ from cuelag.web.rendering import go_to, render
 router = APIRouter(prefix="/hypotheses")
 
 _RUNS_SHOWN = 4
-_RUNS_OFFERED, _GROUPS_OFFERED = 50, 500
+_RUNS_OFFERED = 50
 _FIELDS = ("share", "groups", "rival_share", "rival_groups", "relation", "time")
 
 
@@ -31,14 +31,12 @@ def _choices(site: Site, wanted: str) -> dict[str, Any]:
     ideologies, groups = questions.known_ideologies(site), []
     if chosen:
         ideologies = list(runs.get_run(site, chosen).states.names[1:])
-        keys = runs.group_keys(site, chosen, Window(0, _GROUPS_OFFERED)).items
-        pairs = [[f"{column}={value}" for column, value in key.items()] for key in keys]
-        groups = [*map(", ".join, pairs), *(pair for each in pairs for pair in each)]
+        groups = questions.group_choices(site, chosen)
     return {
         "run_names": names,
         "chosen_run": chosen,
         "share_choices": [POSITION, *ideologies, ROOT],
-        "group_choices": list(dict.fromkeys(filter(None, groups))),
+        "group_choices": groups,
     }
 
 

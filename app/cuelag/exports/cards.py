@@ -1,12 +1,37 @@
-"""A report card in words, for the page and the command alike."""
+"""A report card in words, for the page, the command and the appendix."""
 
 from collections.abc import Mapping
+from typing import NamedTuple, Protocol
 
-from cuelag.lexicon.report import Grade
-from cuelag.services.lexicons.lexicons import LexiconDetail
+from cuelag.lexicon.report import Calibration, Grade, ReportCard
+from cuelag.tree import Tree
 
 
-def grades(lexicon: LexiconDetail) -> list[Grade]:
+class Card(NamedTuple):
+    """A report card, with the tree of its lexicon."""
+
+    tree: Tree
+    report: ReportCard | None
+    within_source: bool
+
+
+class Carded(Protocol):
+    """A `Card`, or a lexicon's details."""
+
+    @property
+    def tree(self) -> Tree: ...
+    @property
+    def report(self) -> ReportCard | None: ...
+    @property
+    def within_source(self) -> bool: ...
+
+
+def is_within_source(calibration: Calibration | None) -> bool:
+    """Whether a lexicon's card compares only texts of one source, as version 0.1's did not."""
+    return bool(calibration and calibration.earlier is None)
+
+
+def grades(lexicon: Carded) -> list[Grade]:
     """The grades of the ideologies that are still in the tree. An edit may have cut some off."""
     found = lexicon.report.grades if lexicon.report else ()
     kept = [grade for grade in found if grade.ideology in lexicon.tree.names]
@@ -32,7 +57,7 @@ def shortfall(grade: Grade) -> str:
     return "too little text to rule out chance"
 
 
-def explanation(lexicon: LexiconDetail) -> list[str]:
+def explanation(lexicon: Carded) -> list[str]:
     """How the ideologies were tested, in a paragraph for each kind of test that was made."""
     if not (report := lexicon.report):
         return []

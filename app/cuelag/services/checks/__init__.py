@@ -1,0 +1,1 @@
+"""Checks of a stored run, and the appendix that gathers them."""
