@@ -5,6 +5,7 @@ import io
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, islice
 from tempfile import TemporaryFile
 from typing import Any
@@ -26,8 +27,25 @@ def csv_file(table: ExportTable, for_spreadsheets: bool = True) -> Iterator[byte
     rows = chain([table.columns], table.rows)
     while batch := list(islice(rows, 2000)):
         lines = io.StringIO()
-        csv.writer(lines).writerows([_cell(value) for value in row] for row in batch)
+        csv.writer(lines).writerows(zip(*map(_cells, zip(*batch, strict=True)), strict=True))
         yield lines.getvalue().encode()
+
+
+def _cells(column: Sequence[Any]) -> Iterable[object]:
+    """A column's values as they are written. One of a single type repeats its values a lot."""
+    kinds = set(map(type, column))
+    if kinds == {int}:
+        return column
+    if kinds == {float}:
+        return map(_float_text, column)
+    if kinds in ({str}, {bool}):
+        return map({value: _cell(value) for value in set(column)}.__getitem__, column)
+    return map(_cell, column)
+
+
+@lru_cache(maxsize=1 << 17)
+def _float_text(value: float) -> str:
+    return repr(value + 0.0)  # The cache cannot tell -0.0 from 0.0, so neither has a sign.
 
 
 def _cell(value: object) -> object:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
-from itertools import combinations, groupby, pairwise
+from itertools import chain, combinations, count, groupby, pairwise, repeat, starmap
 from typing import Any, get_args
 
 from cuelag.analysis.contrasts import (
@@ -132,39 +132,33 @@ def cue_table(run: GroupedRun, speeches: Speeches, lexicon: Lexicon) -> ExportTa
     """A row for each cue in each document, with the probability of each state."""
     names = run.states.names
 
-    def rows() -> Iterator[list[Any]]:
-        for document, result in speeches:
-            found, converged = result.cues, run.groups[result.group].converged
-            chances = result.restart.astype(float), result.probabilities.astype(float)
-            arrays: tuple[Any, ...] = (
-                found.cue,
-                found.lag,
-                found.start,
-                found.end,
-                result.best_path,
-            )
-            steps = zip(
-                *(a.tolist() for a in (*arrays, *(c.round(5) for c in chances))), strict=True
-            )
-            for at, (cue, lag, start, end, best, restart, states) in enumerate(steps):
-                words = [lexicon.cues[cue].term, " ".join(document.text[start:end].split())]
-                yield [
-                    result.id,
-                    at,
-                    *words,
-                    lag,
-                    start,
-                    end,
-                    names[best],
-                    restart,
-                    *states[1:],
-                    converged,
-                    states[0],
-                ]
+    terms = [cue.term for cue in lexicon.cues]
+
+    def rows_of(document: Document, result: DocumentResult) -> Iterator[Sequence[Any]]:
+        found, text = result.cues, document.text
+        starts, ends = found.start.tolist(), found.end.tolist()
+        background, *others = result.probabilities.astype(float).round(5).T.tolist()
+        return zip(
+            repeat(result.id),
+            count(),
+            map(terms.__getitem__, found.cue.tolist()),
+            [" ".join(text[start:end].split()) for start, end in zip(starts, ends, strict=True)],
+            found.lag.tolist(),
+            starts,
+            ends,
+            map(names.__getitem__, result.best_path.tolist()),
+            result.restart.astype(float).round(5).tolist(),
+            *others,
+            repeat(run.groups[result.group].converged),
+            background,
+        )
 
     columns = ["id", "position", "term", "phrase", "lag", "start", "end", "path", "restart"]
     background, *others = (f"p_{name}" for name in names)
-    return ExportTable([*columns, *others, "converged", background], rows())
+    return ExportTable(
+        [*columns, *others, "converged", background],
+        chain.from_iterable(starmap(rows_of, speeches)),
+    )
 
 
 def contrast_table(run: GroupedRun) -> ExportTable:
