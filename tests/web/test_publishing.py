@@ -5,6 +5,7 @@ import pytest
 
 from cuelag.cli.output import write_file
 from cuelag.errors import InputError
+from cuelag.web import publishing
 from cuelag.web.publishing import publish
 from support import steps, texts
 
@@ -37,6 +38,18 @@ def test_a_site_is_whole_and_withholds_the_texts(stocked, tmp_path):
             assert (folder / link).is_file()
     with pytest.raises(InputError, match="not empty"):
         publish(stocked, "50% of it?", folder / "static")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("with_texts", [False, True])
+def test_several_processes_write_the_same_site(stocked, tmp_path, monkeypatch, with_texts):
+    steps.make_run(stocked)
+    publish(stocked, "first", tmp_path / "one", with_texts)
+    monkeypatch.setenv("CUELAG_THREADS", "2")
+    monkeypatch.setattr(publishing, "_PAGES_A_PROCESS", 1)
+    monkeypatch.setattr(publishing, "_app_of", None)  # This process can now write no page.
+    publish(stocked, "first", tmp_path / "two", with_texts)
+    assert pages_in(tmp_path / "two") == pages_in(tmp_path / "one")
 
 
 @pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)

@@ -10,6 +10,7 @@ from copy import copy
 from functools import partial
 from typing import Any, TypeVar
 
+from pydantic_core import from_json
 from sqlalchemy import URL, Connection, create_engine, event, func, make_url, select
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.orm import Session
@@ -44,6 +45,7 @@ class Database:
             raise InputError("CUELAG_DATABASE_URL is not a database URL.") from error
         options: dict[str, Any] = {
             "json_serializer": partial(json.dumps, ensure_ascii=False, allow_nan=False),
+            "json_deserializer": from_json,
             "hide_parameters": True,
             "pool_size": 10,
             "max_overflow": 40,

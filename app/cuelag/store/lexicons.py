@@ -1,9 +1,10 @@
 """Lexicons, to and from their rows."""
 
+import json
 import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import compress
 from typing import Any
 
@@ -109,7 +110,12 @@ def _cue_row(lexicon_id: int, position: int, cue: Cue, leanings: Leanings) -> di
 
 def outline(row: LexiconRow) -> LexiconOutline:
     """A lexicon's tree, settings and report card."""
-    return _OUTLINE.validate_python(row.header)
+    return _parsed(row.header_text)
+
+
+@lru_cache(maxsize=16)
+def _parsed(header: str) -> LexiconOutline:
+    return _OUTLINE.validate_python(json.loads(header))
 
 
 def load(session: Session, row: LexiconRow) -> Lexicon:
@@ -118,7 +124,8 @@ def load(session: Session, row: LexiconRow) -> Lexicon:
         select(*_CUE).where(CueRow.lexicon_id == row.id).order_by(CueRow.position)
     )
     return replace(
-        _LEXICON.validate_python(row.header), cues=tuple(Cue(*values) for values in found)
+        _LEXICON.validate_python(json.loads(row.header_text)),
+        cues=tuple(Cue(*values) for values in found),
     )
 
 

@@ -4,9 +4,19 @@ The server's own routes render them, for a reader who may see this run alone. Ev
 followed, and rewritten to name a file, so the site works from disk or under any prefix.
 """
 
+import hashlib
 import html
+import multiprocessing
+import os
 import re
 import shutil
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
@@ -16,8 +26,10 @@ from fastapi import FastAPI
 from starlette.types import Message
 
 from cuelag.errors import CuelagError, InputError
+from cuelag.kernels import thread_count
 from cuelag.progress import Progress, silent
 from cuelag.resources import resource
+from cuelag.services.config import Config
 from cuelag.services.runs.runs import get_run
 from cuelag.services.site import Site
 from cuelag.web import pages
@@ -26,6 +38,12 @@ from cuelag.web.app import PLOTLY_JS
 from cuelag.web.rendering import url
 
 _MARKER = ".cuelag-site"
+_PAGES_AT_ONCE = 25
+_PAGES_A_PROCESS = 400
+"""Starting a process takes about as long as writing half this many pages."""
+
+Address = tuple[str, str]
+"""A page's path and its query."""
 
 # Only inside a tag: Jinja escapes the angle brackets and quotes of users' text.
 _LINK = re.compile(r'(<(?:a|link|script|img)\b[^<>]*?\s(?:href|src)=")(/[^"]*)"')
@@ -38,13 +56,10 @@ def publish(
     """Write the site, in place of any earlier one in `folder`. Returns the number of pages."""
     run = get_run(site, name)
     earlier = _earlier_files(folder)
-    app = FastAPI()
-    app.state.site = site
-    app.include_router(pages.router)
-    crawler = _Crawler(app, url("runs", name), Audience(False, name, texts))
     with TemporaryDirectory() as scratch:
         built = Path(scratch)
-        crawler.write(built, progress, run.document_count + run.group_count)
+        expected = run.document_count + run.group_count
+        written = _crawl(site, _Writer(name, texts, built), expected, progress)
         _copy_contents(resource("static"), built / "static")
         shutil.copyfile(PLOTLY_JS, built / "static" / "plotly.min.js")
         (built / ".nojekyll").touch()
@@ -53,7 +68,7 @@ def publish(
         for path in earlier:
             shutil.rmtree(path) if path.is_dir() else path.unlink()
         _copy_contents(built, folder)
-    return len(crawler.files)
+    return written
 
 
 def _copy_contents(source: Path, folder: Path) -> None:
@@ -74,41 +89,103 @@ def _earlier_files(folder: Path) -> list[Path]:
     return []
 
 
-class _Crawler:
-    """`files` maps each page's address to its file, in the order in which they were found."""
+def _crawl(site: Site, writer: "_Writer", expected: int, progress: Progress) -> int:
+    """Write the run's page, those that it links to, and so on. Returns how many there were."""
+    found, written = {(writer.home, ""): None}, 0
+    with ExitStack() as stack:
+        write: Callable[..., Iterator[list[Address]]] = partial(map, partial(writer.write, site))
+        if (processes := min(thread_count(), expected // _PAGES_A_PROCESS)) > 1:
+            spawn = multiprocessing.get_context("spawn")
+            pool = ProcessPoolExecutor(processes, spawn, _follow_parent)
+            stack.callback(pool.shutdown, cancel_futures=True)
+            write = partial(pool.map, partial(_write_apart, site.config, writer))
+        while waiting := list(found)[written:]:
+            parts = [
+                waiting[at : at + _PAGES_AT_ONCE] for at in range(0, len(waiting), _PAGES_AT_ONCE)
+            ]
+            for part, links in zip(parts, write(parts), strict=True):
+                found |= dict.fromkeys(links)
+                written += len(part)
+                progress(written / max(len(found), expected), "Writing pages")
+    return written
 
-    def __init__(self, app: FastAPI, home: str, audience: Audience) -> None:
-        self._app, self._home, self._audience = app, home, audience
-        self.files = {(home, ""): "index.html"}
-        self._waiting = [(home, "")]
 
-    def write(self, folder: Path, progress: Progress, expected: int) -> None:
+def _follow_parent() -> None:
+    """Leave Ctrl-C to the command, and end if the command is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def wait() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=wait, daemon=True).start()
+
+
+_site_of = cache(Site)
+
+
+def _write_apart(config: Config, writer: "_Writer", addresses: Sequence[Address]) -> list[Address]:
+    return writer.write(_site_of(config), addresses)
+
+
+@lru_cache(maxsize=1)
+def _app_of(site: Site) -> FastAPI:
+    app = FastAPI()
+    app.state.site = site
+    app.include_router(pages.router)
+    return app
+
+
+@lru_cache(maxsize=4096)
+def _target(home: str, href: str) -> tuple[Address | None, str]:
+    """The page that a link leads to, if any, and the link as the static site has it."""
+    link = urlsplit(html.unescape(href))
+    if link.path.startswith("/static/"):
+        return None, link.path[1:]
+    inside = f"{link.path}/".startswith(f"{home}/")
+    address = (link.path, urlencode(sorted(parse_qsl(link.query)))) if inside else (home, "")
+    return address, _file_name(home, address) + html.escape(link.fragment and f"#{link.fragment}")
+
+
+def _file_name(home: str, address: Address) -> str:
+    """It depends on the address alone, so that processes need not agree on names."""
+    within = " ".join(address).removeprefix(home)
+    words = re.findall(r"[a-z0-9]+", within.lower()) or ["index"]
+    if address[1] or len(words) > 4:
+        words = [*words[:4], "page", hashlib.sha256(within.encode()).hexdigest()[:12]]
+    return "-".join(words) + ".html"
+
+
+@dataclass(frozen=True)
+class _Writer:
+    """Writes pages of a run into a folder, with or without its `texts`."""
+
+    run: str
+    texts: bool
+    folder: Path
+
+    @property
+    def home(self) -> str:
+        return url("runs", self.run)
+
+    def write(self, site: Site, addresses: Sequence[Address]) -> list[Address]:
+        """Returns the pages that these link to."""
+        home, linked = self.home, dict[Address | None, None]()
+
+        def relink(found: re.Match[str]) -> str:
+            address, href = _target(home, found[2])
+            linked[address] = None
+            return f'{found[1]}{href}"'
+
         with start_blocking_portal() as portal:
-            for done, address in enumerate(self._waiting):
-                page = _LINK.sub(self._relink, _FORM.sub("", portal.call(self._fetch, *address)))
-                (folder / self.files[address]).write_text(page, encoding="utf-8")
-                progress(done / max(len(self._waiting), expected), "Writing pages")
+            for address in addresses:
+                page = _FORM.sub("", portal.call(self._fetch, _app_of(site), *address))
+                file = self.folder / _file_name(home, address)
+                file.write_text(_LINK.sub(relink, page), encoding="utf-8")
+        return list(filter(None, linked))
 
-    def _relink(self, found: re.Match[str]) -> str:
-        link = urlsplit(html.unescape(found[2]))
-        if link.path.startswith("/static/"):
-            return f'{found[1]}{link.path[1:]}"'
-        inside = f"{link.path}/".startswith(f"{self._home}/")
-        address = (
-            (link.path, urlencode(sorted(parse_qsl(link.query)))) if inside else (self._home, "")
-        )
-        if address not in self.files:
-            words = re.findall(r"[a-z0-9]+", " ".join(address).removeprefix(self._home).lower())
-            plain = not address[1] and len(words) < 5
-            self.files[address] = (
-                "-".join(words if plain else [*words[:4], "page", str(len(self.files))]) + ".html"
-            )
-            self._waiting.append(address)
-        return (
-            f'{found[1]}{self.files[address]}{html.escape(link.fragment and f"#{link.fragment}")}"'
-        )
-
-    async def _fetch(self, path: str, query: str) -> str:
+    async def _fetch(self, app: FastAPI, path: str, query: str) -> str:
         sent: list[Message] = []
 
         async def receive() -> Message:
@@ -121,11 +198,9 @@ class _Crawler:
             "type": "http",
             "method": "GET",
             "headers": [],
-            "state": {"audience": self._audience},
+            "state": {"audience": Audience(False, self.run, self.texts)},
         }
-        await self._app(
-            scope | {"path": unquote(path), "query_string": query.encode()}, receive, send
-        )
+        await app(scope | {"path": unquote(path), "query_string": query.encode()}, receive, send)
         if sent[0]["status"] != 200:
             raise CuelagError(f"The page {path}?{query} answered {sent[0]['status']}.")
         return b"".join(message.get("body", b"") for message in sent).decode()

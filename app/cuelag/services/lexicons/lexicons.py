@@ -104,7 +104,7 @@ class FoundCues(BaseModel):
 def _summary(row: LexiconRow) -> dict[str, Any]:
     shown = {name: getattr(row, name) for name in ("name", "cue_count", "provenance")}
     return shown | {
-        "language": row.header["text"]["language"],
+        "language": lexicons.outline(row).text.language,
         "created_at": moment(row.created_at),
     }
 

@@ -6,9 +6,11 @@ from sqlalchemy import (
     BigInteger,
     ForeignKey,
     Index,
+    Text,
+    cast,
     text,
 )
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy.orm import Mapped, column_property, mapped_column
 
 from cuelag.store.tables.base import LASTING_IDS, Base, Blob, Created, Key, Position, part_of
 
@@ -92,6 +94,7 @@ class DocumentRow(Base):
 class LexiconRow(Base):
     """`header` is the lexicon with only its first cue. `provenance` says where it came from.
 
+    The header is large, so it is read as `header_text`, whose parsing can be cached.
     A copy of the shipped lexicon has the release that it was `shipped_with`, and its file's hash.
     """
 
@@ -101,7 +104,8 @@ class LexiconRow(Base):
     name: Mapped[str | None] = mapped_column(unique=True)
     job_id: Mapped[int | None] = mapped_column(index=True)
     parent_id: Mapped[int | None] = mapped_column(ForeignKey("lexicons.id", ondelete="SET NULL"))
-    header: Mapped[dict[str, Any]]
+    header: Mapped[dict[str, Any]] = mapped_column(deferred=True)
+    header_text: Mapped[str] = column_property(cast(header, Text))
     provenance: Mapped[str]
     cue_count: Mapped[int]
     created_at: Mapped[Created]

@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from jinja2.utils import htmlsafe_json_dumps
+from pydantic_core import to_json
 
 from cuelag.spreadsheet import safe_cell
 
@@ -47,7 +48,12 @@ class Chart:
         """What the page's script reads, as JSON that is safe inside a script element."""
         names = ("figure", "csv", "title", "file", "note", "labels")
         content = {name: getattr(self, name) for name in names}
-        return htmlsafe_json_dumps(content, separators=(",", ":"))
+        return script_json(content)
+
+
+def script_json(content: Json) -> str:
+    """JSON that is safe inside a script element. Pydantic writes numbers many times faster."""
+    return htmlsafe_json_dumps(content, lambda value: to_json(value).decode())
 
 
 def shortened(text: str, longest: int) -> str:

@@ -9,7 +9,16 @@ from cuelag.arrays import Floats
 from cuelag.services.runs.runs import RunDetail
 from cuelag.services.runs.speeches import Path, PathStep
 from cuelag.web.charts.colours import colours_of
-from cuelag.web.charts.figure import GREY, Chart, Json, chart, plain, share_axis, shortened
+from cuelag.web.charts.figure import (
+    GREY,
+    Chart,
+    Json,
+    chart,
+    plain,
+    script_json,
+    share_axis,
+    shortened,
+)
 from cuelag.web.charts.shares import share_name
 
 # More steps than a screen has pixels would only slow the browser down.
@@ -23,10 +32,10 @@ _LEAST_LISTED = 0.1
 
 @dataclass(frozen=True)
 class Timeline:
-    """The chart, and what the page's script needs of each cue, column by column."""
+    """The chart, and what the page's script needs of each cue, as JSON columns."""
 
     chart: Chart
-    cues: Json
+    cues: str
 
 
 def cue_look(step: PathStep, colours: dict[str, str]) -> tuple[str, float]:
@@ -132,4 +141,4 @@ def timeline(run: RunDetail, path: Path, phrases: Sequence[str], title: str) -> 
         "chances": (100 * chances).round().astype(int).tolist(),
         "paths": [[number[name] for name in each] for each in paths],
     }
-    return Timeline(replace(drawn, file=f"timeline {shortened(title, 60)}"), cues)
+    return Timeline(replace(drawn, file=f"timeline {shortened(title, 60)}"), script_json(cues))

@@ -1,5 +1,6 @@
 """A run's speeches: all of them over time, one of them, and one more that is pasted in."""
 
+import html
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -52,6 +53,10 @@ def _passage(
     return [p if p.cue is None else p._replace(cue=p.cue + passage.first_cue) for p in cut]
 
 
+def _mark(cue: int, colour: str, strength: float) -> str:
+    return f'data-cue="{cue}" style="--colour: {html.escape(colour)}; --strength: {strength}"'
+
+
 def _reader(
     run: RunDetail, path: Path, title: str, text: str | None, left_out: Sequence[Span]
 ) -> dict[str, Any]:
@@ -67,7 +72,7 @@ def _reader(
     return {
         "run": run,
         "path": path,
-        "looks": [cue_look(step, colours) for step in path.items],
+        "looks": [_mark(at, *cue_look(step, colours)) for at, step in enumerate(path.items)],
         "stretches": by_stretch(marked, path.stretches),
         "passages": [(passage, _passage(passage, path, text, left_out)) for passage in passages],
         "timeline": timeline(run, path, phrases, title) if path.items else None,
