@@ -1,11 +1,13 @@
 import json
+import os
+import re
 import subprocess
 import sys
 
 import pytest
 
 from cuelag.cli import main
-from support import texts
+from support import steps, team, texts
 
 
 @pytest.fixture
@@ -88,6 +90,30 @@ def test_an_import_exits_with_one_if_anything_was_refused(cuelag, tmp_path):
 
 def test_the_server_refuses_to_listen_publicly_with_no_accounts(cuelag):
     assert "account" in cuelag("serve --host 0.0.0.0", status=1)
+
+
+@pytest.mark.parametrize(
+    ("line", "also"),
+    [
+        ("--help", {"sqlalchemy", "pydantic", "numpy"}),
+        ("documents talks", set()),
+        ("proportions first", set()),
+        ("positions first", set()),
+        ("export first groups.csv -", set()),
+    ],
+)
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+def test_a_small_command_imports_nothing_heavy(stocked, line, also):
+    """Each of these costs a tenth of a second or more. Import it in the function that uses it."""
+    heavy = {"scipy", "numba", "llvmlite", "alembic", "celery", "fastapi", "jinja2", "plotly"}
+    heavy |= {"pandas", "dateparser", "chardet", "psycopg", "xlsxwriter", "argon2"}
+    steps.make_run(stocked)
+    command = [sys.executable, "-X", "importtime", "-m", "cuelag", *line.split()]
+    environment = os.environ | team.environment_of(stocked)
+    done = subprocess.run(command, capture_output=True, text=True, check=True, env=environment)
+    loaded = set(re.findall(r"\| +([a-z]\w*)", done.stderr))
+    assert "cuelag" in loaded
+    assert sorted(loaded & (heavy | also)) == []
 
 
 def test_the_library_loads_no_server():

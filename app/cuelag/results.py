@@ -12,6 +12,8 @@ from cuelag.settings import RunSettings
 from cuelag.tree import Tree
 
 MISSING = "(missing)"
+MIN_MONITORED_MEAN = 0.02
+"""A share below this has no say in whether a group has converged."""
 Scope = Literal["own", "subtree"]
 
 

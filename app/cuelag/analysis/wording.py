@@ -4,9 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from cuelag.analysis.contrasts import Contrast, Time
 from cuelag.analysis.readings import Reading
-from cuelag.clip.diagnostics import MIN_MONITORED_MEAN
 from cuelag.inference.groups import group_label
-from cuelag.results import Estimate, GroupResult, Share
+from cuelag.results import MIN_MONITORED_MEAN, Estimate, GroupResult, Share
 from cuelag.tree import Tree
 
 CANNOT_TELL = "cannot tell"

@@ -1,6 +1,7 @@
 """The `cuelag` command. Each module here declares a few commands, which import what they use."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -55,6 +56,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.environ.setdefault(name, "1")
     if isinstance(sys.stdout, io.TextIOWrapper):  # A name must not crash a table on any terminal.
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Imports and large tables make many objects and little garbage, so it is looked for less often.
+    gc.set_threshold(50_000)
     given = build_parser().parse_args(arguments)
     try:
         return int(given.command(given) or 0)

@@ -12,7 +12,6 @@ from scipy import fft, special
 from cuelag.arrays import Flags, Floats, Ints
 
 MIN_CHAINS = 4
-MIN_MONITORED_MEAN = 0.02
 RHAT_FOR_MOST, RHAT_FOR_ALL = 1.01, 1.05
 MIN_ESS = 400
 MAX_ERROR = 0.004

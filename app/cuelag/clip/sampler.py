@@ -9,7 +9,6 @@ import numpy as np
 
 from cuelag.arrays import Floats, Ints
 from cuelag.clip.diagnostics import (
-    MIN_MONITORED_MEAN,
     Diagnostics,
     diagnose,
     has_converged,
@@ -19,6 +18,7 @@ from cuelag.clip.rounds import WHOLE, Round, RoundDraws
 from cuelag.clip.schedule import make_schedule
 from cuelag.kernels import in_threads
 from cuelag.progress import Progress, silent
+from cuelag.results import MIN_MONITORED_MEAN
 from cuelag.settings import RunSettings
 from cuelag.tree import Tree
 

@@ -9,13 +9,12 @@ from jinja2 import Template
 from cuelag.analysis.checks.questions import describe
 from cuelag.analysis.checks.results import Checks, Robustness, Validation
 from cuelag.analysis.readings import Reading, has_background
-from cuelag.clip.diagnostics import MIN_MONITORED_MEAN
 from cuelag.exports import cards, plots
 from cuelag.exports.disclosure import FULL, WITHHELD
 from cuelag.exports.prose import methods
 from cuelag.exports.templating import environment
 from cuelag.lexicon.model import Lexicon
-from cuelag.results import GroupedRun, GroupResult
+from cuelag.results import MIN_MONITORED_MEAN, GroupedRun, GroupResult
 
 _MOST_GROUPS = 200
 _MOST_CHAINS_SHOWN = 40

@@ -1,15 +1,18 @@
 """The means and intervals of a group's shares, and of its documents' (paper 3.3.3)."""
 
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from cuelag.arrays import Floats
-from cuelag.clip.diagnostics import Diagnostics
 from cuelag.inference.intervals import interval, leans, positions
 from cuelag.lexicon.report import Pole
 from cuelag.results import DocumentIntervals, Estimate, Scope, Share
 from cuelag.tree import Tree
+
+if TYPE_CHECKING:  # It brings SciPy, which reading a run does not need.
+    from cuelag.clip.diagnostics import Diagnostics
 
 SCOPES: Sequence[Scope] = ("own", "subtree")
 
@@ -45,7 +48,7 @@ def summarise(
     folded: Mapping[str, str],
     mean: Floats,
     reported: Floats,
-    found: Diagnostics | None = None,
+    found: "Diagnostics | None" = None,
 ) -> tuple[Share, ...]:
     """Each ideology's own and subtree share.
 

@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, cast
 
+from cuelag.text.transcripts.lazy import compile_lazily
 from cuelag.text.transcripts.marks import TIME
 from cuelag.text.transcripts.names import (
     NUMBERED,
@@ -45,7 +46,7 @@ LONGEST_USUAL_TURN = 1500
 _ENDED = re.compile(rf"(?:{SENTENCE_END}'?|[:—–_>]|--|\d[:.,]\d+|\n[ \t]*\n)\s*$")
 _RUNS_ON = re.compile(r"[a-z,]\s*$")
 _TIME = re.compile(TIME)
-_HOLDER = re.compile(rf"[^(]*\(({NAME})\)")
+_HOLDER = compile_lazily(rf"[^(]*\(({NAME})\)")
 # The Congressional Record gives a title, and then the name or the office in capitals.
 _RECORDED = re.compile(
     rf"(?:(?:Mrs?|Ms)\.|Miss) (?:\S+ +)*?\S*{CAPITAL}{{2}}.*"

@@ -1,7 +1,6 @@
 """The patterns of a label: a name, any details, and something that ends it."""
 
-import re
-
+from cuelag.text.transcripts.lazy import compile_lazily
 from cuelag.text.transcripts.marks import TIME
 from cuelag.text.transcripts.names import ABBREVIATIONS, WRITTEN_TITLES
 
@@ -38,7 +37,7 @@ _LEAD = (
 )
 # Most lines start with a word and then a plain one, and are passed over at once.
 _SENTENCE_START = rf"[\"“]|[A-Z][a-z'’]*+ (?!{_LATER_WORD})[a-z]++[ ,]"
-AT_LINE_START = re.compile(
+AT_LINE_START = compile_lazily(
     rf"\n(?!\n|{_SENTENCE_START}){_LEAD}(?:"
     rf"[\[<(](?P<enclosed>{NAME})(?: {TIME})?[\]>)](?: {TIME})?(?P<bracket>:?)"
     rf"|(?P<name>(?>{NAME})|[A-Z]){_DETAILS}(?:(?P<colon>{_COLON})"
@@ -56,16 +55,16 @@ _OPENER = r"""(?:I|We|You|He|She|It|They|The|An?|This|That|These|Those|There|My|
     |(?:Will|May)(?=\ (?:[a-z]|I\b)))\b(?![-.]\w|(?<=\ A)\.)"""
 _OPENER = f"(?x:{_OPENER})"
 _SHORT_NAME = rf"(?={CAPITAL}){_WORD}(?: (?!{_OPENER}){_LATER_WORD}){{0,5}}+"
-UNDELIMITED = re.compile(
+UNDELIMITED = compile_lazily(
     rf"\n(?!\n|{_SENTENCE_START})[ \t]{{0,24}}+(?:§ ?|\d{{1,3}}\. )?"
     rf"(?P<name>{_SHORT_NAME})(?P<details>(?: ?(?:{BRACKETS})){{0,3}}+)"
     r"(?:(?P<said>,? (?:(?:said|asked|replied)(?:[:,]|(?= that | whether ))|asked(?= the [A-Z]))"
     r"(?!\s*[\"“‘']))"
     rf"|(?P<bare>(?= {_OPENER})|(?<=\))(?= {CAPITAL}\w*+,? [a-z]))|(?P<unended>))"
 )
-IN_A_LINE = re.compile(rf"(?P<mark>>>+ ?)?(?P<name>{NAME}){_DETAILS}(?P<colon>{_COLON})")
-COLONS = re.compile(r":(?:(?<=[\w)\].]:)|(?<=\w :))(?![\d/])")
-ANY_SHAPE = re.compile(
+IN_A_LINE = compile_lazily(rf"(?P<mark>>>+ ?)?(?P<name>{NAME}){_DETAILS}(?P<colon>{_COLON})")
+COLONS = compile_lazily(r":(?:(?<=[\w)\].]:)|(?<=\w :))(?![\d/])")
+ANY_SHAPE = compile_lazily(
     r"(?m)^[^\w\n]{0,4}+(\w[^:=|>\])»/\t\n]{0,60}?)(?: *[:=|>\])»/]+|\.(?=\s)| [-–—]|\t| *$)"
 )
-BOUNDARY = re.compile(rf"(?:{SENTENCE_END}|[—–]|--)[ \t]{{1,3}}|(?=>>)|\b(?={CAPITAL}{{2}})")
+BOUNDARY = compile_lazily(rf"(?:{SENTENCE_END}|[—–]|--)[ \t]{{1,3}}|(?=>>)|\b(?={CAPITAL}{{2}})")
