@@ -9,6 +9,16 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from cuelag.analysis.checks.robustness import robustness as robustness
     from cuelag.analysis.checks.validation import validate as validate
+    from cuelag.analysis.coding.agreement import coder_agreement as coder_agreement
+    from cuelag.analysis.coding.agreement import differing as differing
+    from cuelag.analysis.coding.matching import cue_lists as cue_lists
+    from cuelag.analysis.coding.matching import score_matches as score_matches
+    from cuelag.analysis.coding.model import Coder as Coder
+    from cuelag.analysis.coding.references import labelled_references as labelled_references
+    from cuelag.analysis.coding.sampling import sample_passages as sample_passages
+    from cuelag.analysis.coding.settings import ListSettings as ListSettings
+    from cuelag.analysis.coding.settings import SampleSettings as SampleSettings
+    from cuelag.analysis.coding.sheets import read_labels as read_labels
     from cuelag.analysis.contrasts import Quantity as Quantity
     from cuelag.analysis.contrasts import contrast as contrast
     from cuelag.analysis.hypotheses import judge as judge
@@ -18,6 +28,8 @@ if TYPE_CHECKING:
     from cuelag.analysis.stretches import find_stretches as find_stretches
     from cuelag.documents import Document as Document
     from cuelag.exports.appendix import appendix as appendix
+    from cuelag.exports.coding import blind_sheet as blind_sheet
+    from cuelag.exports.coding import label_table as label_table
     from cuelag.exports.series import over_time_table as over_time_table
     from cuelag.exports.tables import document_table as document_table
     from cuelag.exports.tables import group_table as group_table
@@ -44,6 +56,14 @@ __version__ = "0.2.0"
 _MODULES = {
     "analysis.checks.robustness": ("robustness",),
     "analysis.checks.validation": ("validate",),
+    "analysis.coding.agreement": ("coder_agreement", "differing"),
+    "analysis.coding.matching": ("cue_lists", "score_matches"),
+    "analysis.coding.model": ("Coder",),
+    "analysis.coding.references": ("labelled_references",),
+    "analysis.coding.sampling": ("sample_passages",),
+    "analysis.coding.settings": ("ListSettings", "SampleSettings"),
+    "analysis.coding.sheets": ("read_labels",),
+    "exports.coding": ("blind_sheet", "label_table"),
     "analysis.contrasts": ("Quantity", "contrast"),
     "analysis.hypotheses": ("judge", "parse_hypotheses"),
     "analysis.readings": ("Reading",),

@@ -14,11 +14,12 @@ from cuelag.services.accounts import accounts, credentials, throttle
 from cuelag.services.corpora import uploads
 from cuelag.services.runs import questions
 from cuelag.web.app import create_app
-from support import steps, team
+from support import coding, steps, team
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "3"))
 MODES = list(schemathesis.GenerationMode)
 NAMES = {"corpora": "talks", "lexicons": "words", "runs": "first", "hypotheses": "guesses"}
+NAMES["codings"] = "sample"
 
 
 @pytest.fixture
@@ -26,6 +27,9 @@ def study(stocked, monkeypatch):
     """An editor's client, and real values for the parameters of a path."""
     steps.make_run(stocked)
     questions.register_hypotheses(stocked, "guesses", None)
+    item = coding.draw(stocked).items[0].id
+    secret = coding.add(stocked, "sample", "coder 1")
+    coding.add(stocked, "sample", "coder 2", labels={item: "left"})
     accounts.add_account(stocked, "desk", "a long password")
     monkeypatch.setattr(throttle, "PER_NAME_AND_ADDRESS", 1)
     token = credentials.issue_token(stocked, "desk", "").token
@@ -35,7 +39,7 @@ def study(stocked, monkeypatch):
     def real(path):
         section = path.split("/")[3] if path.count("/") > 2 else ""
         known = {"name": NAMES.get(section), "id": ids.get(section), "position": 0}
-        known |= {"hypotheses": "guesses"}
+        known |= {"hypotheses": "guesses", "secret": secret, "item": item, "coder": "coder 2"}
         return {
             key: known[key] for key in re.findall("{(.*?)}", path) if known.get(key) is not None
         }

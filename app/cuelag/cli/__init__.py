@@ -15,6 +15,7 @@ def build_parser() -> argparse.ArgumentParser:
     from cuelag import __version__
     from cuelag.cli import (
         checks,
+        coding,
         corpora,
         edits,
         exports,
@@ -40,6 +41,7 @@ def build_parser() -> argparse.ArgumentParser:
         runs,
         series,
         checks,
+        coding,
         exports,
         stored,
         users,

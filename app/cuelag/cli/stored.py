@@ -12,6 +12,7 @@ _KINDS = {
     "lexicon": ("lexicons", "lexicons.lexicons", ("name", "language", "cue_count")),
     "run": ("runs", "runs.runs", ("name", "corpus", "lexicon", "group_count", "converged")),
     "hypotheses": ("hypotheses", "runs.questions", ("name", "created_at")),
+    "coding": ("codings", "coding.codings", ("name", "task", "source", "coders", "labels")),
     "job": ("jobs", "jobs.jobs", ("id", "kind", "target", "state", "progress", "error")),
 }
 _SINGULAR = {plural: kind for kind, (plural, _, _) in _KINDS.items()}
@@ -24,6 +25,7 @@ def declare(commands: Commands) -> None:
     parser.add_argument("kind", choices=[*_KINDS, "document"])
     parser.add_argument("name", metavar="NAME", help="Its name, or a job's or a document's id.")
     parser.add_argument("--corpus", default="", help="The corpus that holds the document.")
+    parser.add_argument("--with-labels", action="store_true", help="Delete a coding's labels too.")
     command(commands, "cancel", cancel).add_argument("job", metavar="JOB", type=int)
 
 
@@ -32,7 +34,7 @@ def _service(kind: str, name: str) -> Any:
 
 
 def list_stored(given: Given) -> None:
-    """List the corpora, lexicons, runs, hypotheses or jobs."""
+    """List the corpora, lexicons, runs, hypotheses, codings or jobs."""
     kind = _SINGULAR[given.kind]
     items, columns = _service(kind, f"list_{given.kind}")(open_site()).items, _KINDS[kind][2]
     show(given.json, {"items": items}, columns, ([getattr(i, c) for c in columns] for i in items))
@@ -47,6 +49,8 @@ def delete(given: Given) -> None:
         show_edit(given, remove_document(open_site(), given.corpus, given.name))
     elif given.kind == "job":
         _service("job", "delete_job")(open_site(), int(given.name) if given.name.isdecimal() else 0)
+    elif given.kind == "coding":
+        _service("coding", "delete_coding")(open_site(), given.name, given.with_labels)
     else:
         _service(given.kind, f"delete_{given.kind}")(open_site(), given.name)
 

@@ -4,7 +4,7 @@ import csv
 import io
 import zipfile
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, islice
 from tempfile import TemporaryFile
@@ -54,8 +54,13 @@ def _cell(value: object) -> object:
     return safe_cell(value) if isinstance(value, str) else value
 
 
-def xlsx_file(table: ExportTable, notes: Sequence[str]) -> Iterator[bytes]:
-    """A workbook with the table, and its notes on a second sheet. It is built before it is sent."""
+def xlsx_file(
+    table: ExportTable, notes: Sequence[str], prepare: Callable[[Any, Any], None] | None = None
+) -> Iterator[bytes]:
+    """A workbook with the table, and its notes on a second sheet. It is built before it is sent.
+
+    `prepare` is given the workbook and the table's sheet while that is still empty.
+    """
     import xlsxwriter
 
     file, cut = TemporaryFile(), Counter[str]()  # noqa: SIM115
@@ -63,7 +68,10 @@ def xlsx_file(table: ExportTable, notes: Sequence[str]) -> Iterator[bytes]:
         with xlsxwriter.Workbook(
             file, {"constant_memory": True, "nan_inf_to_errors": True}
         ) as book:
-            _write_sheet(book.add_worksheet("results"), table, cut)
+            sheet = book.add_worksheet("results")
+            if prepare:
+                prepare(book, sheet)
+            _write_sheet(sheet, table, cut)
             shortened = (
                 f"A cell holds {_CELL_UNITS:,} characters, so {count:,} in the column {column} "
                 "were cut short. The CSV export has them whole."

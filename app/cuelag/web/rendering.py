@@ -7,6 +7,7 @@ from urllib.parse import quote, urlencode
 from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 
+from cuelag.analysis.coding.wording import agreement_findings
 from cuelag.analysis.contrasts import Time
 from cuelag.analysis.wording import (
     amount,
@@ -49,6 +50,7 @@ templates.globals |= {
         anchor,
         share_name,
         pole_names,
+        agreement_findings,
     )
 } | {"cut_up": pieces}
 templates.filters |= {

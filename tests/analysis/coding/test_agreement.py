@@ -125,7 +125,7 @@ def test_a_half_coded_sample_still_stands_for_the_run():
 
 
 def test_what_cannot_be_estimated_is_left_empty():
-    sample = sample_of(["left"] * 12)
+    sample = sample_of(["left"] * 40)
 
     def against_cuelag(label):
         coder = Coder("coder 1", "person", {item.id: label for item in sample.items})

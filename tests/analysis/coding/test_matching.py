@@ -8,7 +8,8 @@ import pytest
 
 from cuelag import Lexicon, Seeds, TextSettings, Tree
 from cuelag.analysis.coding.matching import cue_lists, score_matches
-from cuelag.analysis.coding.model import Coder, Item, ListSettings, Sample
+from cuelag.analysis.coding.model import Coder, Item, Sample
+from cuelag.analysis.coding.settings import ListSettings
 from cuelag.errors import InputError
 from cuelag.lexicon.model import Cue
 from cuelag.lexicon.terms import typed_terms

@@ -14,12 +14,17 @@ from cuelag.services.runs import runs
 from cuelag.services.site import Site
 from cuelag.web.access.ranks import RANKS
 from cuelag.web.app import create_app
-from support import steps, texts
+from support import coding, steps, texts
 
+# These answer 404 to any secret but a coder's.
+OF_A_CODER = {
+    *("GET /code/{}", "POST /code/{}", "GET /api/v1/code/{}"),
+    *("PUT /api/v1/code/{}/labels/{}", "DELETE /api/v1/code/{}/labels/{}"),
+}
 OPEN = {
     *("GET /healthz", "GET /readyz", "GET /static/{}", "GET /static/plotly.min.js"),
     *("GET /login", "POST /login", "POST /logout", "GET /shared/{}"),
-}
+} | OF_A_CODER
 _OF_A_RUN = ("", "/groups/{}", "/groups/{}/traces", "/compare", "/moved-cues", "/over-time")
 _PAGES = (*_OF_A_RUN, "/ranking", "/speeches", "/speeches/{}")
 _ANSWERS = (*_OF_A_RUN, "/groups", "/proportions", "/positions", "/documents", "/documents/{}/path")
@@ -36,6 +41,7 @@ HARMLESS = {
     *("POST /account/password", "POST /account/tokens", "POST /account/tokens/{}/delete"),
     *("POST /api/v1/account/password", "POST /api/v1/account/tokens"),
     "DELETE /api/v1/account/tokens/{}",
+    *(shape for shape in OF_A_CODER if not shape.startswith("GET")),
 }
 SECRET_TEXT, SECRET_COLUMN = "zebras graze unrecorded", "off the record"
 
@@ -111,6 +117,26 @@ def test_a_link_opens_its_run_and_nothing_else(app, site):
     assert [script.get(f"/api/v1/runs{path}").status_code for path in paths] == [200, 403, 403, 403]
     for path in ("/static/../runs", "/runs/first/../other", "/runs/first%2F..%2Fother"):
         assert client.get(path.replace("..", "%2E%2E")).status_code in (303, 404)
+
+
+def test_a_coders_link_opens_its_work_and_no_other_route(app, site):
+    coding.draw(site, "first")
+    secret = coding.add(site, "first", "coder 1")
+    browser, pretender = visitor(app), visitor(app)
+    assert "Passage 1 of" in browser.get(f"/code/{secret}").text
+    pretender.cookies = dict.fromkeys(("cuelag_login", "cuelag_links"), secret)
+    for client in (browser, pretender, visitor(app, token=secret)):
+        assert reached(app, client) == OPEN
+    # Nor does the secret open a route when it stands in for a name, or for another kind of secret.
+    assert reached(app, browser, secret) == OPEN
+    assert browser.get(f"/shared/{secret}").status_code == 404
+    assert browser.get(f"/code/{secret}/%2E%2E/%2E%2E/codings/first").status_code == 303
+    others = (link_to(site, "first"), credentials.issue_token(site, "editor", "").token, "0")
+    for shape in OF_A_CODER:
+        method, path = shape.split()
+        for other in others:
+            answer = browser.request(method, path.format(other, "0"), json={"label": "left"})
+            assert (answer.status_code, "has been closed" in answer.text) == (404, True)
 
 
 def test_a_viewer_reads_and_changes_nothing(app, site):

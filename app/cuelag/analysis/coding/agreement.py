@@ -17,7 +17,7 @@ MOST_TO_PAIR = 8
 """With more coders than this, the pairs are too many to read, and only the pooled α is given."""
 
 _REPLICATES = 2000
-_FEWEST_FOR_AN_INTERVAL = 10
+_FEWEST_FOR_AN_INTERVAL = 30  # With fewer, a few heavy passages decide it, and it is too narrow.
 # An interval is withheld if a coefficient is undefined in more than this part of the replicates.
 _MOST_UNDEFINED = 0.025
 
@@ -166,7 +166,7 @@ class _Scale:
         same = (one * other).sum(axis=1) - itself * given
         parts = each[:, None] * coefficients.margins(rows, columns, same)
         table = (each[:, None] * one).T @ other - itself * np.diag(each @ one)
-        observed, kappa, alpha = _figures(parts, strata, int(told.sum()))
+        observed, kappa, alpha = _figures(parts, int(told.sum()))
         return Comparison(
             *heading,
             passages=int(told.sum()),
@@ -179,9 +179,9 @@ class _Scale:
         )
 
 
-def _figures(parts: Floats, strata: np.ndarray, passages: int) -> list[Figure | None]:
+def _figures(parts: Floats, passages: int) -> list[Figure | None]:
     """The share that agrees, κ and α. `parts` has each item's part of the table's margins."""
-    replicates = coefficients.resampled(strata, _REPLICATES, np.random.default_rng(0)) @ parts
+    replicates = coefficients.resampled(len(parts), _REPLICATES, np.random.default_rng(0)) @ parts
     found: list[Figure | None] = []
     for coefficient in (coefficients.observed, coefficients.kappa, coefficients.alpha):
         value, draws = float(coefficient(parts.sum(axis=0))), coefficient(replicates)

@@ -68,7 +68,9 @@ class Blinder:
             return named[at] or (keys[at] not in self._ordinary and len(keys[at]) > 1)
 
         first, last = certain[0], certain[-1]
-        while first > 0 and (belongs(first - 1) or keys[first - 1] in TITLES):
+        while first > 0 and keys[first - 1] not in TITLES and belongs(first - 1):
+            first -= 1
+        while first > 0 and keys[first - 1] in TITLES:
             first -= 1
         while last + 1 < len(keys) and belongs(last + 1):
             last += 1

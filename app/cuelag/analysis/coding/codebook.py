@@ -63,3 +63,9 @@ def described(names: Sequence[str], given: Mapping[str, str]) -> dict[str, str]:
             raise InputError(f"The description of {name} is over {MAX_DESCRIPTION} characters.")
         found[name] = " ".join(description.split())
     return {name: found[name] for name in names if found.get(name)}
+
+
+def descriptions_text(names: Sequence[str]) -> str:
+    """Our own descriptions of `names`, as lines to edit."""
+    written = (NO_IDEOLOGY if name == ROOT else name for name in names)
+    return "\n".join(f"{w}: {DESCRIPTIONS.get(n, '')}" for w, n in zip(written, names, strict=True))

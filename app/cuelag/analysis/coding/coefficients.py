@@ -6,7 +6,7 @@ undefined, as where everyone always gives one label, is NaN.
 
 import numpy as np
 
-from cuelag.arrays import Floats, Ints
+from cuelag.arrays import Floats
 
 
 def margins(first: Floats, second: Floats, same: Floats) -> Floats:
@@ -43,18 +43,10 @@ def alpha(table: Floats) -> Floats:
     return 1 - _ratio((values - 1) * 2 * (pairs - same), expected)
 
 
-def resampled(strata: Ints, replicates: int, rng: np.random.Generator) -> Floats:
-    """Shape (replicates, items): how much each item counts in each replicate of the bootstrap.
+def resampled(items: int, replicates: int, rng: np.random.Generator) -> Floats:
+    """Shape (replicates, items): how often each item is drawn in each replicate of the bootstrap.
 
-    A stratum of n items is resampled n − 1 times and scaled up, since the plain bootstrap
-    understates the variance of small strata. A stratum's only item counts twice or not at all.
+    Items keep their weights, but are drawn across strata. Within a small stratum they often all
+    agree, and intervals from resampling within strata miss too often.
     """
-    counts = np.empty((replicates, len(strata)))
-    for stratum in np.unique(strata):
-        members = np.flatnonzero(strata == stratum)
-        if (size := len(members)) == 1:
-            counts[:, members] = 2 * rng.integers(2, size=(replicates, 1))
-        else:
-            drawn = rng.multinomial(size - 1, np.full(size, 1 / size), replicates)
-            counts[:, members] = drawn * size / (size - 1)
-    return counts
+    return rng.multinomial(items, np.full(items, 1 / items), replicates).astype(np.float64)

@@ -7,16 +7,8 @@ from itertools import chain
 
 import numpy as np
 
-from cuelag.analysis.coding.model import (
-    Coder,
-    Item,
-    ListSettings,
-    Sample,
-    checked,
-    item_id,
-    panel_title,
-    panels,
-)
+from cuelag.analysis.coding.model import Coder, Item, Sample, checked, item_id, panel_title, panels
+from cuelag.analysis.coding.settings import ListSettings
 from cuelag.analysis.wording import CANNOT_TELL
 from cuelag.arrays import Floats, Ints
 from cuelag.errors import InputError

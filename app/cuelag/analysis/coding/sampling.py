@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from cuelag.analysis.coding.blinding import Blinder, names_in
-from cuelag.analysis.coding.model import Item, Origin, Sample, SampleSettings, item_id
+from cuelag.analysis.coding.model import Item, Origin, Sample, item_id
 from cuelag.analysis.coding.passages import Span, cut_passages, own_text
+from cuelag.analysis.coding.settings import SampleSettings
 from cuelag.analysis.readings import has_background
 from cuelag.arrays import Floats, Ints
 from cuelag.documents import Document, speaker_of
@@ -157,7 +158,10 @@ def draw(
     for (group, position, start, end, answer), weight in zip(chosen.tolist(), weights, strict=True):
         document, words = documents[position], _tidied(texts[position][start:end])
         whose = group_label(run.groups[group].key), speaker_of(document.metadata)
-        shown, origin = blind(words, names_in(document.metadata)), (document.id, start, end, *whose)
+        shown, origin = (
+            blind(words, names_in(document.metadata)),
+            (document.id, position, start, end, *whose),
+        )
         id = item_id(settings.seed, len(items), shown)
         items.append(Item(id, shown, tree.names[answer], float(weight), Origin(*origin, words)))
     whole = [f"The run has only {len(items):,} passages, so all of them were taken."]

@@ -117,5 +117,5 @@ def method(sample: Sample, settings: Mapping[str, Any]) -> str:
         f"{settings['seed']}), stratified by cuelag's answer and spread over the groups. Coders "
         "saw them without their speaker, metadata, cues or that answer, and with the speakers' "
         "names hidden. Figures for the whole run weight each stratum by its size, and 95% "
-        "intervals come from a bootstrap of the passages within strata."
+        "intervals come from a bootstrap of the passages."
     )

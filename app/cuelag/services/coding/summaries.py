@@ -3,12 +3,8 @@
 from dataclasses import replace
 from datetime import datetime
 
-from pydantic import BaseModel
-
-from cuelag.analysis.coding import wording
-from cuelag.analysis.coding.agreement import Agreement, coder_agreement
-from cuelag.analysis.coding.matching import Matches, score_matches
 from cuelag.analysis.coding.model import Task
+from cuelag.services.coding.results import Results, results_of
 from cuelag.services.paging import moment
 from cuelag.services.site import Site
 from cuelag.store import Session, named
@@ -16,21 +12,15 @@ from cuelag.store.coding import coders, samples
 from cuelag.store.tables import CodingRow, LexiconRow, RunRow
 
 
-class CodingSummary(BaseModel):
-    """A coding's pooled figures. It holds no passage, no cue, no coder's name and no secret.
+class CodingSummary(Results):
+    """A coding's pooled figures, weighted to the whole run.
 
-    A sample of passages has an `agreement` for each level, weighted to the whole run. A lexicon's
-    lists have `matches`. `method`, `findings` and `cautions` are sentences.
+    It holds no passage, no cue, no coder's name and no secret.
     """
 
     name: str
     task: Task
     created_at: datetime
-    method: str
-    findings: list[str]
-    cautions: list[str]
-    agreement: list[Agreement]
-    matches: list[Matches]
 
 
 def coding_summaries(site: Site, run: str) -> list[CodingSummary]:
@@ -43,26 +33,18 @@ def coding_summaries(site: Site, run: str) -> list[CodingSummary]:
 
 
 def _summary(session: Session, row: CodingRow) -> CodingSummary:
-    sample, labelled = samples.without_texts(session, row), coders.with_labels(session, row)
-    levels, matches = list[Agreement](), list[Matches]()
-    if sample.task == "passages":
-        for level in sample.levels:
-            whole = coder_agreement(sample, labelled, level)
-            levels.append(
-                replace(whole, comparisons=tuple(c for c in whole.comparisons if c.pooled))
-            )
-        findings = [sentence for each in levels for sentence in wording.agreement_findings(each)]
-        cautions = wording.agreement_cautions(levels[0])
-    else:
-        matches = [each for each in score_matches(sample, labelled) if each.pooled]
-        findings, cautions = wording.matching_findings(matches), wording.matching_cautions(matches)
+    sample = samples.without_texts(session, row)
+    whole = results_of(sample, coders.with_labels(session, row), row.settings)
     return CodingSummary(
         name=row.name,
         task=sample.task,
         created_at=moment(row.created_at),
-        method=wording.method(sample, row.settings),
-        findings=findings,
-        cautions=[*cautions, *sample.notes],
-        agreement=levels,
-        matches=matches,
+        method=whole.method,
+        findings=whole.findings,
+        cautions=whole.cautions,
+        agreement=[
+            replace(level, comparisons=tuple(each for each in level.comparisons if each.pooled))
+            for level in whole.agreement
+        ],
+        matches=[each for each in whole.matches if each.pooled],
     )

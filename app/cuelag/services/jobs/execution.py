@@ -10,6 +10,7 @@ from cuelag.errors import CuelagError
 from cuelag.progress import Progress, silent
 from cuelag.services.checks.robustness import robustness_job
 from cuelag.services.checks.validation import validate_job
+from cuelag.services.coding.drawing import sample_job
 from cuelag.services.corpora.imports import import_job
 from cuelag.services.jobs.jobs import Job, announce, get_job, sweep, tidy
 from cuelag.services.jobs.lease import Lease, LeaseLostError
@@ -30,6 +31,7 @@ HANDLERS: dict[str, Callable[[Lease], None]] = {
     jobs.BATCH: batch_job,
     "validate": validate_job,
     "robustness": robustness_job,
+    "sample": sample_job,
 }
 
 log = logging.getLogger(__name__)

@@ -15,7 +15,7 @@ from cuelag.store import Session, jobs, uploads
 from cuelag.store.database import take_turns
 from cuelag.store.tables import JobRow
 
-Kind = Literal["import", "learn", "grow", "compare", "infer", "validate", "robustness"]
+Kind = Literal["import", "learn", "grow", "compare", "infer", "validate", "robustness", "sample"]
 State = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 
 log = logging.getLogger(__name__)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic_core import to_jsonable_python
 
+from cuelag.analysis.coding.references import labelling_note
 from cuelag.documents import normalise_column
 from cuelag.errors import InputError, NotFoundError
 from cuelag.lexicon.formats import SeedFile
@@ -134,6 +135,7 @@ def learn_job(lease: Lease) -> None:
     with learned(lease, 0.97) as made:
         lease.progress(0.97, "Saving")
     provenance = _provenance(parse(Plan, lease.parameters), made)
+    provenance = f"{provenance} {labelling_note(made.learner.documents)}".rstrip()
     staged = lexicons.stage(
         lease.writing, made.lexicon, made.ids, job_id=lease.id, provenance=provenance
     )

@@ -28,6 +28,12 @@ _LISTED = {
         "POST /login",
         "POST /logout",
         "GET /shared/{}",
+        # The secret in a coder's address is checked by the route, and opens nothing else.
+        "GET /code/{}",
+        "POST /code/{}",
+        "GET /api/v1/code/{}",
+        "PUT /api/v1/code/{}/labels/{}",
+        "DELETE /api/v1/code/{}/labels/{}",
     ),
     Rank.LINK: (
         "GET /runs/{}",

@@ -5,6 +5,7 @@ from fastapi import APIRouter
 from cuelag.web.api import (
     accounts,
     checks,
+    coding,
     corpora,
     edits,
     exports,
@@ -42,5 +43,6 @@ for part in (
     jobs,
     accounts,
     links,
+    coding,
 ):
     router.include_router(part.router)

@@ -5,6 +5,7 @@ from fastapi import APIRouter
 from cuelag.web.pages import (
     accounts,
     checks,
+    coding,
     corpora,
     cues,
     documents,
@@ -45,5 +46,6 @@ for part in (
     jobs,
     accounts,
     links,
+    coding,
 ):
     router.include_router(part.router)
