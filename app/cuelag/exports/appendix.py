@@ -1,6 +1,7 @@
 """One HTML file for a reviewer. It has no script, and asks nothing of any server."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from cuelag.lexicon.model import Lexicon
 from cuelag.results import MIN_MONITORED_MEAN, GroupedRun, GroupResult
 
 _MOST_GROUPS = 200
-_MOST_CHAINS_SHOWN = 40
+_MOST_CHAINS_SHOWN = 15
 """Of more groups than this, only those whose chains agree least are listed under convergence."""
 
 
@@ -64,7 +65,7 @@ def render_appendix(
         name=name,
         run=run,
         lexicon=lexicon,
-        method=methods(run, lexicon, "", lexicon_name).strip().split("\n\n"),
+        method=methods(replace(run, notes=()), lexicon, "", lexicon_name).strip().split("\n\n"),
         origin=list(filter(None, provenance.split("\n\n"))),
         readings=[(g, Reading.of_group(g, run.states)) for g in run.groups[:_MOST_GROUPS]],
         has_background=has_background(run.settings),

@@ -49,8 +49,8 @@ class Axis:
         return cls(low, high, tuple((t, f"{t:.{decimals}f}".replace("-", "−")) for t in ticks))
 
     def part(self, value: float) -> float:
-        """How far along the axis a value lies, from 0 to 1."""
-        return (value - self.low) / (self.high - self.low)
+        """How far along the axis a value lies, from 0 to 1, and no further."""
+        return float(np.clip((value - self.low) / (self.high - self.low), 0, 1))
 
 
 @dataclass(frozen=True)
@@ -130,10 +130,11 @@ def robustness_plot(found: Robustness) -> DotPlot:
 
 def placebo_sentence(found: Robustness) -> str:
     """How the placebos came out."""
+    rivals = as_large(found.original, found.placebos)
     return (
         f"Of {len(found.placebos):,} placebo splits, the interval leaves out 0 in "
-        f"{false_alarms(found.placebos):,} (one in twenty is expected), and the difference is as "
-        f"large as the finding in {as_large(found.original, found.placebos):,}."
+        f"{false_alarms(found.placebos) or 'none'} (one in twenty is expected), and the "
+        f"difference is as large as the finding in {rivals or 'none'}."
     )
 
 
@@ -200,8 +201,9 @@ def scatter_plot(found: Validation) -> Scatter | None:
     points = found.points[:: math.ceil(len(found.points) / MOST_DOTS)]
     few = len(points) <= _MOST_LABELS
     scores, means = np.transpose([(point.score, point.mean) for point in found.points])
-    ends = [end for p in points for end in (p.lower, p.upper) if few and end is not None]
-    x, y = Axis.over(scores.tolist(), 8), Axis.over([*means.tolist(), *ends], 6)
+    # Wide intervals may run off the plot, or they would squeeze the points and their labels.
+    room = np.ptp(means) / 8
+    x, y = Axis.over(scores.tolist(), 8), Axis.over([means.min() - room, means.max() + room], 7)
     spread = scores - scores.mean()
     slope = spread @ means / (spread @ spread or 1)
 
@@ -218,7 +220,9 @@ def scatter_plot(found: Validation) -> Scatter | None:
         Mark(p, legend.index(p.value) if p.value in legend else -1, *labels.get(at, ("", (1, 0))))
         for at, p in enumerate(points)
     ]
-    line = tuple((float(score), fitted(score)) for score in (scores.min(), scores.max()))
+    along = np.linspace(scores.min(), scores.max(), 100).tolist()
+    inside = [(score, fitted(score)) for score in along if y.low <= fitted(score) <= y.high]
+    line = inside[0], inside[-1]
     measure = "Position" if found.share == POSITION else f"Share of {found.share}"
     return Scatter(found.against, measure, x, y, marks, legend, line, few)
 

@@ -47,7 +47,7 @@ def _page(
         values["plot"] = plot = plots.robustness_plot(found)
         values["dot_chart"] = dot_chart(plot, f"The {describe(found.first, found.second)}")
     if audience_of(request).can_edit and kind == "validation":
-        values["columns"] = validation.score_columns(site, name)
+        values["columns"] = {column: column for column in validation.score_columns(site, name)}
     elif audience_of(request).can_edit:
         ticked = form.getlist("lexicon") if error else robustness.usual_lexicons(site, name)
         others = (each for each in lexicons.lexicon_names(site) if each != run.lexicon)
