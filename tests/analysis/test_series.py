@@ -157,6 +157,12 @@ def test_the_step_suits_the_speeches(count, apart, step):
     assert axis.choose_step([("", (day, day)) for day in days])[0] == step
 
 
+def test_one_coarse_date_neither_merges_a_campaign_nor_drops_an_election():
+    campaign, elections = ["2016", "2016-03-01", "2016-04-01"], ["1997", "2001-06-07", "2005-05-05"]
+    for dates, step in [(campaign, "day"), (elections, "year")]:
+        assert axis.choose_step([("", axis.days_in(each)) for each in dates]) == (step, 1)
+
+
 def test_without_dates_epochs_go_in_the_runs_order_or_the_refusal_says_what_to_do():
     run = measured(texts.campaign(), "speaker", "epoch")
     found = lines(run, without(texts.campaign(), "date"))

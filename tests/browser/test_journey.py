@@ -1,4 +1,7 @@
+import csv
+import re
 from dataclasses import replace
+from pathlib import Path
 
 from playwright.sync_api import expect
 
@@ -62,6 +65,55 @@ def test_upload_learn_run_and_read_a_speech(page):
     page.locator("#timeline .nsewdrag").last.click(position={"x": 400, "y": 10}, force=True)
     expect(cue).not_to_have_class("chosen")
     expect(page.locator("mark.chosen")).to_have_count(1)
+
+
+def test_learn_from_early_years_and_follow_the_parties_through_later_ones(page):
+    upload(page, "manifestos", texts.manifestos())
+    page.get_by_role("link", name="Learn a lexicon from them").click()
+    page.get_by_label("Name", exact=True).fill("early")
+    conditions, count = page.get_by_label("Only the documents where"), page.get_by_role("status")
+    expect(count).to_contain_text("24 documents")
+    conditions.fill("party=Wrokers")
+    expect(count).to_contain_text("Did you mean 'Workers'?")
+    conditions.fill("year<=1979")
+    expect(count).to_contain_text("16 of the 24 documents")
+    page.get_by_role("button", name="Learn").click()
+    page.wait_for_url("**/lexicons/early")
+    expect(page.locator(".lede")).to_contain_text("Learned from 16 documents")
+
+    page.get_by_role("link", name="Start a run with it").click()
+    page.get_by_label("Name", exact=True).fill("later")
+    page.locator("[name=corpus]").select_option("manifestos")
+    conditions.fill("year>=1983")
+    expect(count).to_contain_text("8 of the 24 documents")
+    page.get_by_role("button", name="Run").click()
+    page.wait_for_url("**/runs/later")
+    page.get_by_role("link", name="Over time", exact=True).click()
+    expect(page.locator("#lines .annotation")).to_have_count(2)
+    finding = page.locator(".lede").inner_text()
+    assert re.match(r"Workers moves towards .* in 1983 to .* in 1997: a change of \+", finding)
+
+    def downloaded(control):
+        with page.expect_download() as download:
+            control.click()
+        return Path(download.value.path()).read_text("utf-8-sig")
+
+    rows = list(
+        csv.DictReader(downloaded(page.get_by_role("link", name="over-time.csv")).splitlines())
+    )
+    workers = [float(row["mean"]) for row in rows if row["party"] == "Workers"]
+    assert (len(rows), workers) == (8, sorted(workers))
+    picture = downloaded(page.locator("#lines [data-download=svg]"))
+    assert all(words in picture for words in ("Workers", "Owners", "95% interval", "“early”"))
+    page.locator("#lines .scatterlayer .point").last.click(force=True)
+    expect(page.locator("h1")).to_contain_text("1997")
+
+    page.go_back()
+    page.get_by_role("link", name="compare them").click()
+    page.locator("[name=before]").select_option(label="Workers, 1983")
+    page.locator("[name=after]").select_option(label="Workers, 1997")
+    page.get_by_role("button", name="Compare").click()
+    expect(page.locator(".finding")).to_contain_text(finding[finding.index("a change of") :])
 
 
 def test_a_refused_form_names_the_cause_and_keeps_what_was_typed(page):

@@ -142,10 +142,15 @@ def manifestos(seed=4):
     rng = np.random.default_rng(seed)
     years = [*range(1951, 1980, 4), 1983, 1987, 1992, 1997]
     moved = {1987: 0.8, 1992: 0.6, 1997: 0.4}
+
+    def text(left):
+        chapters = {"left": round(400 * left), "right": round(400 * (1 - left))}
+        return " ".join(speech(rng, {side: 1}, size) for side, size in chapters.items() if size)
+
     return [
         Document(
             f"{party} {year}",
-            mixed_speech(rng, moved.get(year, 1) if side == "left" else 0, 20),
+            text(moved.get(year, 1) if side == "left" else 0),
             {"party": party, "year": str(year), "ideology": side},
         )
         for party, side in [("Owners", "right"), ("Workers", "left")]

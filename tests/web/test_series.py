@@ -100,6 +100,17 @@ def test_each_line_is_named_on_one_axis_and_each_point_opens_its_document(client
     assert alone["labels"][0] in usual["labels"]
 
 
+def test_a_point_with_too_little_signal_is_named_and_drawn_only_on_request(site, client):
+    story = "Once upon a time there was a rabbit. " * 300 + "free market"
+    steps.import_documents(site, "thin", [*PARTIES[-3:-1], replace(PARTIES[-1], text=story)])
+    steps.make_run(site, "thin", corpus="thin", by=("party", "year"), **QUICK)
+    plain, asked = (chart(client, f"/runs/thin/over-time{q}", "lines") for q in ("", "?faint=true"))
+    assert "too little signal to tell a side: Workers in 1997." in plain["note"]
+    assert plain["figure"]["data"][-1]["x"] == ["1987-01-01", "1992-01-01"]
+    assert asked["figure"]["data"][-1]["marker"]["symbol"] == ["circle", "circle", "circle-open"]
+    assert "hollow" in asked["note"]
+
+
 def test_epochs_are_marked_and_stacked_panels_share_their_axes(client):
     layout = chart(client, "/runs/talks/over-time", "lines")["figure"]["layout"]
     assert [(note["text"], note["x"][:7]) for note in layout["annotations"]] == [

@@ -28,6 +28,8 @@ NO_DATES = (
 # In a column of another name, four digits outside these are more likely a count or a code.
 _YEARS = range(1500, 2200)
 _DAYS: dict[Step, int] = {"day": 1, "week": 7, "month": 31, "quarter": 92, "year": 366}
+_LEAST_KEPT = 0.9
+"""The part of the documents whose dates must be fine enough for an automatic step."""
 _SILENCE = 4
 """So many periods with no document part two points, however thin they are."""
 # A line of few speeches shows each. A longer one is pooled until its points are fairly steady.
@@ -96,21 +98,19 @@ def choose_step(dated: Sequence[tuple[str, Days]]) -> tuple[Step, int]:
 
     `dated` has each document's line and days.
     """
-    counts = Counter(dated)
-    few = max(Counter(line for line, _ in dated).values()) <= _FEW_SPEECHES
-    for step in _DAYS:
-        points = Counter[tuple[str, str]]()
+    counts, points = Counter(dated), {step: Counter[tuple[str, str]]() for step in _DAYS}
+    for step, found in points.items():
         for (line, days), count in counts.items():
             if period := period_of(days, step):
-                points[line, period] += count
-        # With few speeches every one matters, so none may be too coarse for the step.
-        if points.total() < len(dated) * (1 if few else 0.9):
-            continue
-        if few:
-            return step, 1
-        longest = max(Counter(line for line, _ in points).values())
-        if longest <= _MOST_POINTS and points.total() >= _WORTH_POOLING * len(points):
-            return step, _SPEECHES_A_POINT
+                found[line, period] += count
+    if max(Counter(line for line, _ in dated).values()) <= _FEW_SPEECHES:
+        # A coarse date is lost to a short step, and a long one runs the others together.
+        return max(points, key=lambda step: (len(points[step]), points[step].total())), 1
+    for step, found in points.items():
+        if found.total() >= max(_LEAST_KEPT * len(dated), _WORTH_POOLING * len(found)):
+            longest = max(Counter(line for line, _ in found).values())
+            if longest <= _MOST_POINTS and step != "year":
+                return step, _SPEECHES_A_POINT
     return "year", 1
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from statistics import median
 
 from cuelag.analysis.series.axis import Epoch
@@ -23,7 +23,7 @@ from cuelag.web.charts.time_axis import TimeAxis, epoch_marks
 MOST_LINES = 24
 
 _HEIGHT = 400
-_MOST_DOTS = 4000
+_MOST_DOTS, _MOST_LISTED = 4000, 6
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "x", "cross", "star")
 _LONG_GAP = 6
 """A line is broken where it has no point for this many of the chart's usual gaps."""
@@ -52,7 +52,8 @@ def line_colours(
 @dataclass(frozen=True)
 class LineChart:
     """`colours` has the lines to draw. `titles` name the run's documents, whose pages, like its
-    groups', are below `home`."""
+    groups', are below `home`. Points that cannot be told are drawn, hollow, only if `faint`.
+    """
 
     run: RunDetail
     series: Series
@@ -60,6 +61,7 @@ class LineChart:
     titles: Sequence[str]
     home: str
     dots: bool = True
+    faint: bool = False
 
     @cached_property
     def _lines(self) -> dict[str, list[Point]]:
@@ -70,7 +72,7 @@ class LineChart:
 
     @cached_property
     def untold(self) -> list[Point]:
-        """The points of these lines that have too little signal to be drawn."""
+        """The points of these lines that have too little signal to tell a side."""
         return [point for points in self._lines.values() for point in points if point.cannot_tell]
 
     @cached_property
@@ -115,21 +117,23 @@ class LineChart:
         return _LONG_GAP * max(median(gaps or [1]), 1)
 
     def _stretches(self, points: Sequence[Point]) -> list[list[Point]]:
-        """A line's told points, parted at a long gap or at a point that cannot be told."""
+        """A line's points that are drawn, parted at a long gap or at one that is not."""
         found: list[list[Point]] = [[]]
         for point in points:
             far = (
                 found[-1]
                 and self._axis.place(point) - self._axis.place(found[-1][-1]) > self._longest_gap
             )
-            if far or point.cannot_tell:
+            hidden = point.cannot_tell and not self.faint
+            if far or hidden:
                 found.append([])
-            found[-1] += [point] * (not point.cannot_tell)
+            found[-1] += [point] * (not hidden)
         return list(filter(None, found))
 
     def _hover(self, point: Point) -> str:
         alone = point.document_position
         about = f"{point.documents:,} documents" if alone is None else plain(self.titles[alone], 60)
+        about += "<br>Too little signal to tell a side" * point.cannot_tell
         when = ", ".join(dict.fromkeys(filter(None, [point.period, point.epoch])))
         found = figure(Estimate(point.mean, point.lower, point.upper), self.series.measure)
         return (
@@ -164,7 +168,12 @@ class LineChart:
             "name": plain(name),
             "x": [self._x(point) for point in told],
             "y": [point.mean for point in told],
-            "marker": {"color": colour, "symbol": symbol, "size": 6 if len(told) > 25 else 8},
+            "marker": {
+                "color": colour,
+                "symbol": [symbol + "-open" * p.cannot_tell for p in told],
+                "line": {"color": colour, "width": 1.5},
+                "size": 6 if len(told) > 25 else 8,
+            },
             "error_y": {
                 "array": [round(p.upper - p.mean, 6) if bar else None for p, bar in bars],
                 "arrayminus": [round(p.mean - p.lower, 6) if bar else None for p, bar in bars],
@@ -201,9 +210,9 @@ class LineChart:
         }
 
     def draw(self) -> Chart | None:
-        """The chart, unless no point can be told."""
+        """The chart, unless it would have no point."""
         series, measure = self.series, self.series.measure
-        told = {n: [p for p in points if not p.cannot_tell] for n, points in self._lines.items()}
+        told = {n: [*chain(*self._stretches(points))] for n, points in self._lines.items()}
         if not (told := {name: points for name, points in told.items() if points}):
             return None
         parts = [self._line(name, _SYMBOLS[at % len(_SYMBOLS)]) for at, name in enumerate(told)]
@@ -244,14 +253,23 @@ class LineChart:
             links=list(self._links),
             converged=all(point.converged for point in points),
         )
-        words = [what_a_point_is(series), "Small dots are single documents." * bool(dots)]
-        words.append(
-            "A dotted line crosses a gap."
-            * any(len(self._stretches(own)) > 1 for own in self._lines.values())
-        )
-        words.append(
-            "A dashed upright starts a line's next epoch."
-            * any("dash" in shape["line"] for shape in marks.shapes)
-        )
-        note = caption(self.run, measure, *words, self._axis.note)
+        uprights = any("dash" in shape["line"] for shape in marks.shapes)
+        note = self._caption(bool(dots), uprights)
         return replace(drawn, file=f"{self.run.name}-over-time", labels=labels, note=note)
+
+    def _caption(self, dots: bool, uprights: bool) -> str:
+        gaps = any(len(self._stretches(own)) > 1 for own in self._lines.values())
+        names = [f"{group_label(p.line)} in {p.period}" for p in self.untold[:_MOST_LISTED]]
+        more = f", and {len(self.untold) - len(names):,} more" * (len(self.untold) > len(names))
+        untold = f"Left out, with too little signal to tell a side: {'; '.join(names)}{more}."
+        if self.faint:
+            untold = "A hollow point has too little signal to tell a side."
+        sentences = [
+            what_a_point_is(self.series),
+            "Small dots are single documents." * dots,
+            "A dotted line crosses a gap." * gaps,
+            untold * bool(self.untold),
+            "A dashed upright starts a line's next epoch." * uprights,
+            self._axis.note,
+        ]
+        return caption(self.run, self.series.measure, *sentences)

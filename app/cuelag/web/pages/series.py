@@ -49,7 +49,8 @@ def _lines(site: Site, run: RunDetail, found: Series, form: Typed) -> dict[str, 
     own = {key.removeprefix("colour:"): form[key] for key in form if key.startswith("colour:")}
     colours = line_colours(names, drawn, own)
     titles, home = series.titles(site, run), url("runs", run.name)
-    lines = LineChart(run, found, colours, titles, home, form.get("dots") != "false")
+    dots, faint = form.get("dots") != "false", form.get("faint") == "true"
+    lines = LineChart(run, found, colours, titles, home, dots, faint)
     changes = [change for change in found.changes if group_label(change.line) in colours]
     others = [name for name in names if name not in colours][:_MOST_OFFERED]
     return {
