@@ -120,3 +120,12 @@ def test_only_an_archive_with_texts_names_the_lexicons_authors(site, learned):
         packed = b"".join(archives.archive_run(site, "learned", with_texts))
         with zipfile.ZipFile(io.BytesIO(packed)) as archive:
             assert (b"Wilma" in b"".join(map(archive.read, archive.namelist()))) is with_texts
+
+
+def test_a_static_site_does_not_spell_out_a_speech(site, tmp_path):
+    publish(site, "dense", tmp_path)
+    pages = [page.read_text() for page in tmp_path.rglob("*.html")]
+    (speech,) = [page for page in pages if 'id="text"' in page]
+    marks = re.findall(r"<mark[^>]*data-cue[^>]*>([^<]*)", speech)
+    assert len(marks) == 300
+    assert 0 < sum(mark in WORDS for mark in marks) <= 100

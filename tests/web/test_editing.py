@@ -111,3 +111,16 @@ def test_groups_that_differ_only_in_case_can_each_be_chosen_and_are_pointed_out(
             "speaker": found
         }
     assert '<a href="/corpora/talks/columns">Merge them</a>' in client.get("/runs/first").text
+
+
+def test_a_form_with_no_date_order_does_not_ask_for_one(client, stocked):
+    typed = {"column": "date", "value": "03/06/2008"}
+    shown = client.post("/corpora/talks/edit", data=typed).text
+    assert "Write dates like 2008-06-03" in shown
+    assert "date order" not in shown
+
+
+def test_the_methods_of_the_shipped_lexicon_give_its_name_sources_and_labels(client, stocked):
+    steps.make_run(stocked, lexicon="us-congress", by=(), max_sweeps=400, chains=1)
+    text = client.get("/api/v1/runs/first/exports/methods.txt").text
+    assert all(words in text for words in ("“us-congress”", "Voteview", "model-labelled"))
