@@ -15,8 +15,8 @@ from cuelag.services.config import Config
 from cuelag.services.lexicons import lexicons
 from cuelag.services.runs import series
 from cuelag.services.site import Site
-from cuelag.web.charts import ranking
 from cuelag.web.charts.colours import colours_of
+from cuelag.web.charts.measures import ranking
 from cuelag.web.pages import series as pages
 from cuelag.web.publishing import publish
 from support import steps, texts

@@ -27,9 +27,9 @@ from cuelag.web.charts.figure import (
     plain,
     share_axis,
 )
+from cuelag.web.charts.measures.time_axis import TimeAxis
 from cuelag.web.charts.positions import position_axis, position_colour
 from cuelag.web.charts.shares import share_name, share_title, shown_shares
-from cuelag.web.charts.time_axis import TimeAxis
 
 _MOST_PANELS = 12
 _FULL_PANEL = 3

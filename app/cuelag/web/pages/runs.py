@@ -15,8 +15,8 @@ from cuelag.services.runs.runs import RunDetail
 from cuelag.services.site import Site
 from cuelag.web.access.audience import audience_of
 from cuelag.web.charts.figure import Chart
+from cuelag.web.charts.measures.ranking import MOST_NAMED, RankingCharts
 from cuelag.web.charts.positions import by_position, position_chart
-from cuelag.web.charts.ranking import MOST_NAMED, RankingCharts
 from cuelag.web.charts.rows import Row
 from cuelag.web.charts.shares import ShareCharts
 from cuelag.web.common import OfTime, TheSite

@@ -16,8 +16,8 @@ from cuelag.services.runs.runs import RunDetail
 from cuelag.services.site import Site
 from cuelag.settings import OverTimeSettings
 from cuelag.web.charts.colours import PALETTE
-from cuelag.web.charts.lines import MOST_LINES, LineChart, line_colours, line_names
-from cuelag.web.charts.ranking import MOST_NAMED, RankingCharts
+from cuelag.web.charts.measures.lines import MOST_LINES, LineChart, line_colours, line_names
+from cuelag.web.charts.measures.ranking import MOST_NAMED, RankingCharts
 from cuelag.web.common import Offset, OfTime, TheSite
 from cuelag.web.pages.forms import Typed, read_settings, typed_settings
 from cuelag.web.problems import status_of

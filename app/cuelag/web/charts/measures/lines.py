@@ -17,8 +17,8 @@ from cuelag.results import Estimate
 from cuelag.services.runs.runs import RunDetail
 from cuelag.web.charts.colours import PALETTE, translucent
 from cuelag.web.charts.figure import HOVER, Chart, Json, chart, plain, wrapped
-from cuelag.web.charts.scales import caption, measure_axis, reference_lines
-from cuelag.web.charts.time_axis import TimeAxis, epoch_marks
+from cuelag.web.charts.measures.scales import caption, measure_axis, reference_lines
+from cuelag.web.charts.measures.time_axis import TimeAxis, epoch_marks
 
 MOST_LINES = 24
 

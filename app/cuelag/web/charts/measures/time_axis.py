@@ -9,7 +9,7 @@ from cuelag.analysis.series.axis import Epoch
 from cuelag.analysis.series.lines import Point
 from cuelag.web.charts.colours import translucent
 from cuelag.web.charts.figure import GREY, Json, plain, wrapped
-from cuelag.web.charts.scales import Marks
+from cuelag.web.charts.measures.scales import Marks
 
 _MOST_TICKS = 8
 _MONTHS_APART = (1, 3, 6, 12, 24, 60, 120, 240, 600, 1200)

@@ -14,8 +14,8 @@ from cuelag.services.runs.runs import RunDetail
 from cuelag.services.runs.series import Ranked
 from cuelag.web.charts.colours import colours_of, translucent
 from cuelag.web.charts.figure import GREY, HOVER, Chart, Json, chart, heading, plain, row_axis
+from cuelag.web.charts.measures.scales import caption, measure_axis, reference_lines
 from cuelag.web.charts.positions import position_colour
-from cuelag.web.charts.scales import caption, measure_axis, reference_lines
 
 MOST_NAMED = 100
 """The rows of one chart that has a name on each."""

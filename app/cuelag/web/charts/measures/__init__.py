@@ -1,0 +1,1 @@
+"""Charts of one position or share: over time, and ranked."""
