@@ -1,3 +1,9 @@
+import csv
+import io
+
+from hypothesis import given
+from hypothesis import strategies as st
+
 from cuelag.exports.files import csv_file
 from cuelag.exports.tables import ExportTable
 
@@ -9,3 +15,11 @@ def test_a_cell_is_written_alike_in_a_column_of_one_type_and_in_a_mixed_one():
     _, *pieces = csv_file(ExportTable(list("abcdefghij"), [values] * 5000))
     assert len(pieces) > 1
     assert b"".join(pieces) == b"a,b,c,d,e,f,g,h,i,j\r\n" + line * 5000
+
+
+@given(
+    st.lists(st.text(st.sampled_from('aé ,"\r\n\t\\')).map("a{}".format) | st.just(""), min_size=1)
+)
+def test_text_is_quoted_as_the_csv_module_does(row):
+    csv.writer(expected := io.StringIO()).writerows([row, row])
+    assert b"".join(csv_file(ExportTable(row, [row]), False)).decode() == expected.getvalue()

@@ -1,11 +1,10 @@
 """Tables and archives as streams of bytes."""
 
-import csv
 import io
+import re
 import zipfile
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
 from itertools import chain, islice
 from tempfile import TemporaryFile
 from typing import Any
@@ -16,6 +15,8 @@ from cuelag.spreadsheet import safe_cell
 
 ZipEntry = tuple[str, Iterable[bytes]]
 
+_ROWS_AT_ONCE, _MOST_KNOWN, _LONGEST_KNOWN = 500, 120_000, 100
+_NEEDS_QUOTES = re.compile(r'[,"\r\n]')
 _SHEET_ROWS, _SHEET_COLUMNS = 1_048_576, 16_384
 _CELL_UNITS = 32_767  # Excel counts in UTF-16, where an emoji is two.
 
@@ -24,34 +25,39 @@ def csv_file(table: ExportTable, for_spreadsheets: bool = True) -> Iterator[byte
     """UTF-8 CSV in which no cell is a formula. Excel needs the byte-order mark."""
     if for_spreadsheets:
         yield b"\xef\xbb\xbf"
-    rows = chain([table.columns], table.rows)
-    while batch := list(islice(rows, 2000)):
-        lines = io.StringIO()
-        csv.writer(lines).writerows(zip(*map(_cells, zip(*batch, strict=True)), strict=True))
-        yield lines.getvalue().encode()
+    rows, known = chain([table.columns], table.rows), defaultdict[type, _Cells](_Cells)
+
+    def written(column: Sequence[Any]) -> Iterator[str]:
+        """1, 1.0 and True are equal, so each type has its own store of cells."""
+        kind, *others = set(map(type, column))
+        if others or kind not in (str, int, float, bool):
+            return map(_cell, column)
+        if len(known[kind]) > _MOST_KNOWN:
+            known[kind].clear()
+        return map(known[kind].__getitem__, column)
+
+    while batch := list(islice(rows, _ROWS_AT_ONCE)):
+        # The csv module copies a character at a time, and would take twice as long.
+        lines = map(",".join, zip(*map(written, zip(*batch, strict=True)), strict=True))
+        yield "".join([(line or '""') + "\r\n" for line in lines]).encode()
 
 
-def _cells(column: Sequence[Any]) -> Iterable[object]:
-    """A column's values as they are written. One of a single type repeats its values a lot."""
-    kinds = set(map(type, column))
-    if kinds == {int}:
-        return column
-    if kinds == {float}:
-        return map(_float_text, column)
-    if kinds in ({str}, {bool}):
-        return map({value: _cell(value) for value in set(column)}.__getitem__, column)
-    return map(_cell, column)
+class _Cells(dict[object, str]):
+    """The cells of values that have been written, since most come again."""
+
+    def __missing__(self, value: object) -> str:
+        if len(cell := _cell(value)) <= _LONGEST_KNOWN:
+            self[value] = cell
+        return cell
 
 
-@lru_cache(maxsize=1 << 17)
-def _float_text(value: float) -> str:
-    return repr(value + 0.0)  # The cache cannot tell -0.0 from 0.0, so neither has a sign.
-
-
-def _cell(value: object) -> object:
+def _cell(value: object) -> str:
     if isinstance(value, bool):
         return "TRUE" if value else "FALSE"
-    return safe_cell(value) if isinstance(value, str) else value
+    if isinstance(value, float):
+        return str(value + 0.0)  # -0.0 equals 0.0, so it must be written alike.
+    text = safe_cell(value) if isinstance(value, str) else "" if value is None else str(value)
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
 def xlsx_file(
