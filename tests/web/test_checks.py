@@ -24,7 +24,7 @@ from cuelag.services.runs import archives
 from cuelag.services.site import Site
 from cuelag.web.app import create_app
 from cuelag.web.publishing import publish
-from support import steps, texts
+from support import coding, steps, texts
 
 RUN = "/api/v1/runs/first"
 CONTRAST = {
@@ -177,6 +177,16 @@ def test_a_link_to_a_run_by_id_learns_no_id(site, client):
     assert all(answer.status_code == 200 for answer in answers)
     assert secrets_in("".join(answer.text for answer in answers)) == ["expert"]
     assert len(answers[3].json()["items"][0]["points"]) == 36
+
+
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+def test_blind_coding_is_in_the_appendix_wherever_it_goes(site, client):
+    coding.stock(site)
+    coding.add(site, "sample", "coder 1", labels=coding.answers(coding.draw(site)))
+    packed = zipfile.ZipFile(io.BytesIO(client.get(f"{RUN}/archive").content))
+    for page in (client.get(f"{RUN}/appendix").text, packed.read("appendix.html").decode()):
+        assert "1 person agrees with cuelag on the side of 100%" in page
+        assert "coder 1" not in page
 
 
 def test_the_librarys_appendix_withholds_too():
