@@ -176,6 +176,7 @@ def test_a_static_site_and_an_archive_hold_no_passage_and_no_coder(site, tmp_pat
         files = [archive.read(name) for name in archive.namelist()]
     seen = b"".join([*files, *(path.read_bytes() for path in tmp_path.glob("*.html"))])
     assert b"Zeph Quillon" in seen
+    assert "Blind coding of passages: four" in (tmp_path / "appendix.html").read_text()
     hidden = [secret, "a private name", "[name]", *(item.origin.words for item in sample.items)]
     assert [text for text in hidden if text.encode() in seen] == []
 

@@ -57,6 +57,9 @@ def test_text_with_no_punctuation_is_cut_by_its_words():
         ("Senator White left the White House.", "[name] left the White House."),
         ("Orla White saw Quillón.", "[name] saw [name]."),
         ("The Greens, and a green field.", "The [name], and a green field."),
+        ("Agree with SENATOR QUILLON NOW, NOT ORLA.", "Agree with [name] NOW, NOT [name]."),
+        ("WE BACK QUILLON AND NOT ORLA WHITE TODAY", "WE BACK [name] AND NOT [name] TODAY"),
+        ("I am zeph quillon and senator white is not", "I am [name] and [name] is not"),
         ("Unity  Front members are UNIONISTS.", "[name] members are [name]."),
     ],
 )
@@ -64,7 +67,24 @@ def test_names_are_hidden_with_their_titles(text, shown):
     own = names_in({"speaker": "Quillon, Zeph (IL)", "party": "Green"})
     everyone = own | names_in({"author": "Senator Orla White"})
     ordinary = "and the white house, a vote in a green field"
-    assert Blinder(everyone, [ordinary], ["unity front", "unionis*"])(text, own) == shown
+    assert (
+        Blinder(everyone, [Document("", ordinary)], ["unity front", "unionis*"])(text, own) == shown
+    )
+
+
+def test_a_party_is_hidden_under_the_name_that_its_code_abbreviates():
+    said = {
+        "Agr": "We Agrarians act. Agree. " * 5 + "The Agreement helps agrarian life, so vote.",
+        "NP": "The Northern Path will act.",
+        "R": "Roads and Rails.",
+    }
+    blind = Blinder(set(), [Document(code, text, {"party": code}) for code, text in said.items()])
+    assert blind("Agree with us.", set()) == "Agree with us."
+    text = "Vote Agrarian, not Northern Path, for agrarian Roads and the Northern Agreement."
+    assert (
+        blind(text, set())
+        == "Vote [name], not [name], for agrarian Roads and the Northern Agreement."
+    )
 
 
 @pytest.fixture(scope="module")
@@ -123,6 +143,10 @@ def test_the_seed_decides_the_sample(study):
     one, again, other = (sample_passages(*study, SampleSettings(20, seed=n)) for n in (1, 1, 2))
     assert one == again
     assert {item.origin for item in one.items} != {item.origin for item in other.items}
+    assert (
+        sample_passages(study[0], [Document("not run", "No."), *study[1]], SampleSettings(20))
+        == one
+    )
     with pytest.raises(InputError, match="documents that the run was made from"):
         sample_passages(study[0], study[1][::-1])
 

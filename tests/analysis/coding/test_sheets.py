@@ -68,8 +68,8 @@ def test_a_column_for_each_coder():
 
 
 def test_a_column_that_is_not_read_is_named():
-    sheet = read("id,label,second\np-a1,left,right\n", coder="coder 1", by="person")
-    assert sheet.notes == ("The column 'second' was not read.",)
+    sheet = read("id,label,second,third\np-a1,left,right,2\n", coder="coder 1", by="person")
+    assert sheet.notes == tuple(f"The column '{x}' was not read." for x in ("second", "third"))
 
 
 @pytest.mark.parametrize("suffix", ["csv", "xlsx"])

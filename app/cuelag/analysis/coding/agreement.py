@@ -102,13 +102,18 @@ def at_level(sample: Sample, level: Level) -> dict[str, str]:
 def differing(sample: Sample, coders: Iterable[Coder], level: Level = "sides") -> list[Item]:
     """The items on which any two labels differ, cuelag's among them. "Cannot tell" is no label.
 
-    First come those on which most coders differ from cuelag.
+    First come those on which most people differ from cuelag, and among those, most models.
     """
-    counts_as, labelled, against = at_level(sample, level), checked(sample, coders), {}
-    for item in sample.items:
-        given = (counts_as[coder.labels.get(item.id, CANNOT_TELL)] for coder in labelled)
-        against[item.id] = sum(x not in (counts_as[item.answer], CANNOT_TELL) for x in given)
-    return sorted((i for i in sample.items if against[i.id]), key=lambda item: -against[item.id])
+    counts_as, by_kind = at_level(sample, level), panels(checked(sample, coders)).values()
+
+    def against(item: Item) -> list[int]:
+        same = counts_as[item.answer], CANNOT_TELL
+        return [
+            sum(counts_as[coder.labels.get(item.id, CANNOT_TELL)] not in same for coder in panel)
+            for panel in by_kind
+        ]
+
+    return sorted((item for item in sample.items if any(against(item))), key=against, reverse=True)
 
 
 class _Scale:
@@ -181,7 +186,7 @@ class _Scale:
 
 def _figures(parts: Floats, passages: int) -> list[Figure | None]:
     """The share that agrees, κ and α. `parts` has each item's part of the table's margins."""
-    replicates = coefficients.resampled(len(parts), _REPLICATES, np.random.default_rng(0)) @ parts
+    replicates = coefficients.resampled(len(parts), _REPLICATES) @ parts
     found: list[Figure | None] = []
     for coefficient in (coefficients.observed, coefficients.kappa, coefficients.alpha):
         value, draws = float(coefficient(parts.sum(axis=0))), coefficient(replicates)

@@ -1,8 +1,11 @@
 """Hiding the names that would tell a coder who is speaking."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import groupby
 
+from cuelag.documents import Document
 from cuelag.text.transcripts.directions import folded
 from cuelag.text.transcripts.names import TITLES
 
@@ -14,6 +17,7 @@ _JOINED = re.compile(r"[ \n]+|[-'’]")
 _JOINED_AFTER_A_STOP = re.compile(r"\.[ \n]*")
 _SHORTEST_NAME = 3  # Initials, "Jr" and a party's letter are also many other things.
 _LONGEST_ABBREVIATION = 4
+_RARER_NAME = 1 / 4  # A party may have two names, as with "Democrats" and "Democratic".
 
 
 def names_in(metadata: Mapping[str, str]) -> set[str]:
@@ -23,17 +27,47 @@ def names_in(metadata: Mapping[str, str]) -> set[str]:
     return {folded(word) for word in words if len(word) >= _SHORTEST_NAME} - TITLES - {"the", "and"}
 
 
+def party_names(documents: Iterable[Document]) -> set[str]:
+    """What parties call themselves where their column has a code, such as "Lab" or "SF".
+
+    Those are the commonest words with capitals in a party's own texts that its code abbreviates.
+    """
+    uses: dict[str, Counter[str]] = defaultdict(Counter)
+    for document in documents:
+        code = folded(document.metadata.get("party", "")).strip(". ")
+        if len(code) < 2 or not code.isalpha():
+            continue
+        for phrase in _capitalised_phrases(document.text):
+            words = [folded(word[0]) for word in phrase]
+            # The first word of a sentence or a bullet has a capital whatever it is.
+            before = document.text[max(phrase[0].start() - 2, 0) : phrase[0].start()]
+            opens = not (before[:1].isalpha() and before[1:] == " ")
+            for at, word in enumerate(words[opens:], opens):
+                if len(code) >= _SHORTEST_NAME and word.startswith(code):
+                    uses[code][word.removesuffix("s")] += 1
+                elif "".join(each[0] for each in words[at : at + len(code)]) == code:
+                    uses[code][" ".join(words[at : at + len(code)]).removesuffix("s")] += 1
+    return {
+        name
+        for counts in uses.values()
+        for name, count in counts.items()
+        if count >= _RARER_NAME * max(counts.values())
+    }
+
+
 class Blinder:
     """Hides a passage's own speaker, and the run's others, since an attack on one names a side.
 
     Another speaker's name is left where it is also an ordinary word, as in "White House", unless a
-    title or more of a name stands beside it. Ordinary words are those that `texts` have in lower
-    case. `hide` has further words and phrases, which are hidden in any case.
+    title or more of a name stands beside it. Ordinary words are those that the `documents` have in
+    lower case. `hide` has further words and phrases, which are hidden in any case.
     """
 
-    def __init__(self, names: set[str], texts: Iterable[str], hide: Sequence[str] = ()) -> None:
-        self._names = names
-        words = {word for text in texts for word in _WORD.findall(text)}
+    def __init__(
+        self, names: set[str], documents: Collection[Document], hide: Sequence[str] = ()
+    ) -> None:
+        self._names, self._parties = names, [name.split() for name in party_names(documents)]
+        words = {word for document in documents for word in _WORD.findall(document.text)}
         self._ordinary = {folded(word) for word in words if word.islower()}
         phrases = sorted({" ".join(phrase.split()) for phrase in hide if phrase.strip("* ")})
         patterns = [
@@ -45,45 +79,45 @@ class Blinder:
     def __call__(self, text: str, own: set[str]) -> str:
         """`text` with `HIDDEN` for each name. `own` has the words of its speaker's."""
         for phrase in reversed(_capitalised_phrases(text)):
-            keys = [folded(word[0]) for word in phrase]
-            if places := self._places(keys, own):
-                text = text[: phrase[places[0]].start()] + HIDDEN + text[phrase[places[-1]].end() :]
+            hidden = self._to_hide([word[0] for word in phrase], own)
+            runs = groupby(zip(hidden, phrase, strict=True), key=lambda pair: pair[0])
+            for words in reversed([[word for _, word in run] for is_name, run in runs if is_name]):
+                text = text[: words[0].start()] + HIDDEN + text[words[-1].end() :]
         return self._further.sub(HIDDEN, text)
 
-    def _places(self, keys: Sequence[str], own: set[str]) -> range:
-        """The words of a phrase to hide: a name, with its title and the rest of the name."""
+    def _to_hide(self, words: Sequence[str], own: set[str]) -> list[bool]:
+        """Which words of a phrase are a name, its title, or the rest of that name."""
+        keys = [folded(word) for word in words]
         forms = [{key, key.removesuffix("s")} for key in keys]  # "The Smiths", or a genitive.
         named = [not self._names.isdisjoint(each) for each in forms]
-        certain = [
-            at
-            for at, key in enumerate(keys)
-            if not own.isdisjoint(forms[at])
+        hidden = [
+            not own.isdisjoint(forms[at])
             or (named[at] and key not in self._ordinary)
             or (named[at] and at > 0 and (named[at - 1] or keys[at - 1] in TITLES))
+            for at, key in enumerate(keys)
         ]
-        if not certain:
-            return range(0)
-
-        def belongs(at: int) -> bool:
-            return named[at] or (keys[at] not in self._ordinary and len(keys[at]) > 1)
-
-        first, last = certain[0], certain[-1]
-        while first > 0 and keys[first - 1] not in TITLES and belongs(first - 1):
-            first -= 1
-        while first > 0 and keys[first - 1] in TITLES:
-            first -= 1
-        while last + 1 < len(keys) and belongs(last + 1):
-            last += 1
-        return range(first, last + 1)
+        for party in self._parties:
+            for at in range(len(keys) - len(party) + 1):
+                if all(word in forms[at + step] for step, word in enumerate(party)):
+                    hidden[at : at + len(party)] = [True] * len(party)
+        proper = [
+            named[at] or (word.istitle() and keys[at] not in self._ordinary)
+            for at, word in enumerate(words)
+        ]
+        for at in range(1, len(keys)):
+            hidden[at] |= hidden[at - 1] and proper[at]
+        for at in reversed(range(len(keys) - 1)):
+            before_a_name = proper[at] and keys[at + 1] not in TITLES
+            hidden[at] |= hidden[at + 1] and (before_a_name or keys[at] in TITLES)
+        return hidden
 
 
 def _capitalised_phrases(text: str) -> list[list[re.Match[str]]]:
-    """The runs of words with capitals. In a script that has no capitals, each word stands alone."""
-    phrases: list[list[re.Match[str]]] = []
-    for word in _WORD.finditer(text):
-        if word[0][0].islower():
-            continue
-        if phrases and word[0][0].isupper() and _are_joined(phrases[-1][-1], word):
+    """The runs of words with capitals or, where names have none, as in captions, of any words."""
+    words, phrases = list(_WORD.finditer(text)), list[list[re.Match[str]]]()
+    marks_names = any(word[0].istitle() and len(word[0]) > 1 for word in words)
+    for word in (word for word in words if not (marks_names and word[0][0].islower())):
+        if phrases and _are_joined(phrases[-1][-1], word):
             phrases[-1].append(word)
         else:
             phrases.append([word])

@@ -4,6 +4,8 @@ Each takes the `margins` of a table of pairs of labels, with any leading axes. A
 undefined, as where everyone always gives one label, is NaN.
 """
 
+from functools import lru_cache
+
 import numpy as np
 
 from cuelag.arrays import Floats
@@ -43,10 +45,13 @@ def alpha(table: Floats) -> Floats:
     return 1 - _ratio((values - 1) * 2 * (pairs - same), expected)
 
 
-def resampled(items: int, replicates: int, rng: np.random.Generator) -> Floats:
+@lru_cache(maxsize=1)
+def resampled(items: int, replicates: int) -> Floats:
     """Shape (replicates, items): how often each item is drawn in each replicate of the bootstrap.
 
     Items keep their weights, but are drawn across strata. Within a small stratum they often all
     agree, and intervals from resampling within strata miss too often.
     """
-    return rng.multinomial(items, np.full(items, 1 / items), replicates).astype(np.float64)
+    drawn = np.random.default_rng(0).integers(items, size=(replicates, items))
+    drawn += items * np.arange(replicates)[:, None]
+    return np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape).astype(np.float64)

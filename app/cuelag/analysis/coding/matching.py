@@ -85,8 +85,7 @@ def cue_lists(lexicon: Lexicon, settings: ListSettings | None = None) -> Sample:
         Item(item_id(settings.seed, at, lists[name]), lists[name], name)
         for at, name in enumerate(rng.permutation(list(lists)).tolist())
     )
-    notes = ["Cues that hold an ideology's name were left out of the lists."]
-    notes += ["So were the seeds, so every cue shown was learned."] * bool(seeds)
+    notes = [f"The lists leave out {'seeds, and ' * bool(seeds)}cues that hold an ideology's name."]
     if few := [name for name in ranked if name not in lists]:
         notes.append(f"There is no list for {', '.join(few)}, with too few cues of its own.")
     return Sample("cues", states, items, tuple(notes))

@@ -38,7 +38,10 @@ def sample_passages(
     run: Run, documents: Sequence[Document], settings: SampleSettings | None = None
 ) -> Sample:
     """Draw passages for coders to label. `documents` are those that the run was made from."""
-    if [document.id for document in documents] != [result.id for result in run.documents]:
+    ids = [result.id for result in run.documents]
+    read = set(ids)  # Conditions may have chosen among the documents.
+    documents = [document for document in documents if document.id in read]
+    if [document.id for document in documents] != ids:
         raise InputError("Give the documents that the run was made from, in the same order.")
     settings = settings or SampleSettings()
     frame = frame_of(run, zip(documents, run.documents, strict=True), settings)
@@ -154,7 +157,7 @@ def draw(
     chosen, tree = frame.passages[places], _tree_at(run.states, settings)
     documents = fetch(np.unique(chosen["document"]).tolist())
     texts = {position: own_text(document) for position, document in documents.items()}
-    blind, items = Blinder(frame.names, texts.values(), settings.hide), list[Item]()
+    blind, items = Blinder(frame.names, documents.values(), settings.hide), list[Item]()
     for (group, position, start, end, answer), weight in zip(chosen.tolist(), weights, strict=True):
         document, words = documents[position], _tidied(texts[position][start:end])
         whose = group_label(run.groups[group].key), speaker_of(document.metadata)

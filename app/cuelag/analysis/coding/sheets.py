@@ -123,7 +123,8 @@ class _Reader:
         self._columns = dict.fromkeys(labelled or filled, clean_value(coder))
         if not labelled and not (coder and len(filled) == 1):
             self._columns = {column: column for column in filled}
-        self.unread = [column for column in filled if column not in self._columns]
+        others = (c for c in table.columns[1:] if c not in described and c not in self._columns)
+        self.unread = [c for c in others if any(_key(x) not in _MISSING for x in table.values(c))]
         named = self._coder_column and self._is_filled(self._coder_column)
         if labelled and not (coder.strip() or named):
             raise InputError("The sheet does not say whose labels these are. Name the coder.")

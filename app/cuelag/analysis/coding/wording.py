@@ -51,11 +51,13 @@ def agreement_findings(agreement: Agreement) -> list[str]:
     sentences = []
     for each in (each for each in agreement.comparisons if each.pooled and each.agreement):
         verb = "agrees" if each.first.startswith("1 ") else "agree"
+        many = not each.second and each.first.split()[0] != "2"
+        who = f"Any two of the {each.first}" if many else each.first
         whole = agreement.weighted and each.covered >= _NEARLY_ALL
         which = "the run's" if whole else "the labelled"
         alpha = f"; α is {figure_text(each.alpha)}" if each.alpha else ""
         sentences.append(
-            f"{each.first} {verb} with {each.second or 'each other'} on {what} of "
+            f"{who} {verb} with {each.second or 'each other'} on {what} of "
             f"{figure_text(each.agreement, True)} of {which} "
             f"passages{alpha}."
         )
@@ -77,7 +79,7 @@ def agreement_cautions(agreement: Agreement) -> list[str]:
             )
         if each.second and each.cannot_tell > 1 - _NEARLY_ALL:
             cautions.append(
-                f"For {percent(each.cannot_tell)} of the passages, {each.first} could not tell. "
+                f"Of the answers of {each.first}, {percent(each.cannot_tell)} are “cannot tell”. "
                 "The figures leave those out, and may flatter the agreement."
             )
         if not each.second and each.alpha and each.alpha.value < _RELIABLE_ALPHA:
