@@ -32,6 +32,17 @@ def _fingerprint(subpackage: Path) -> str:
     return hashlib.sha256(b"".join(compiled)).hexdigest()[:16]
 
 
+def _cache_folder(subpackage: str) -> Path:
+    config: Any = numba.config
+    fingerprint = _fingerprint(Path(__file__).parent / subpackage)
+    return Path(config.CACHE_DIR or user_cache_dir("cuelag")) / fingerprint
+
+
+def is_cached(subpackage: str) -> bool:
+    """Whether any process has compiled and kept one of this subpackage's kernels."""
+    return any(_cache_folder(subpackage).rglob("*.nbc"))
+
+
 def kernel(function: F) -> F:
     """Compile `function` with Numba, to run without the GIL.
 
@@ -41,8 +52,7 @@ def kernel(function: F) -> F:
     """
     config: Any = numba.config
     chosen = config.CACHE_DIR
-    fingerprint = _fingerprint(Path(__file__).parent / function.__module__.split(".")[1])
-    config.CACHE_DIR = str(Path(chosen or user_cache_dir("cuelag")) / fingerprint)
+    config.CACHE_DIR = str(_cache_folder(function.__module__.split(".")[1]))
     compiled: Any = numba.njit(**_OPTIONS)(function)
     try:
         with suppress(RuntimeError):  # No folder is writable, so each process compiles afresh.

@@ -91,7 +91,7 @@ class Contest:
 
     def workers(self):
         one, two = workers.compare(self.campaign, self.lexicon)
-        yield row("Two workers on one run", two, "one worker", one)
+        yield row(f"Two workers on {workers.COPIES} copies of the campaign", two, "one worker", one)
 
 
 def main():

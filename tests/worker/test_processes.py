@@ -130,6 +130,18 @@ def test_sigterm_hands_a_job_back_and_an_emptied_redis_does_not_lose_it(crew):
     assert_undisturbed(crew, job)
 
 
+def test_a_new_install_compiles_a_runs_kernels_before_any_run(tmp_path):
+    site, cache, log = Site(Config(home=tmp_path)), tmp_path / "cache", tmp_path / "log"
+    environment = team.environment_of(site) | {"NUMBA_CACHE_DIR": str(cache)}
+    with log.open("w") as stream, servers.cuelag(environment, "worker", stderr=stream):
+        servers.wait_for(lambda: "is compiled" in log.read_text(), 400)
+        compiled = sorted(cache.rglob("*.nbc"))
+        steps.stock(Site(site.config, foreground=True))
+        assert team.ended(site, steps.start_run(site)).state == "succeeded"
+    assert compiled
+    assert sorted(cache.rglob("*.nbc")) == compiled
+
+
 def test_a_lone_server_that_is_killed_finishes_its_job_after_a_restart(crew, tmp_path):
     site = Site(Config(home=tmp_path, **QUICK))
     steps.stock(site)

@@ -10,6 +10,7 @@ from typing import Any
 
 from cuelag.services.jobs.execution import hand_back
 from cuelag.services.logs import configure_logging
+from cuelag.services.runs.compiling import compile_once
 from cuelag.services.site import Site
 from cuelag_worker.sweeper import keep_sweeping
 from cuelag_worker.tasks import register
@@ -35,6 +36,7 @@ def work() -> None:
     )
     consumer = _in_background(worker.start)
     sweeper = _in_background(keep_sweeping, site, stopping)
+    _in_background(compile_once)
     log.info("A worker is ready, with %s slots.", site.config.worker_slots)
     parent = multiprocessing.parent_process()
     needed: list[Any] = [consumer, sweeper, *([parent] if parent else [])]
