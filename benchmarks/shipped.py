@@ -6,7 +6,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from benchmarks import corpora
-from cuelag import LearnSettings, learn, load_seeds
+from cuelag import LearnSettings, learn, load_issues, load_seeds
 from cuelag.lexicon.formats import write_lexicon
 
 FILES = ("congress-train", "congress-test", "recent-train", "recent-test", "opinion")
@@ -29,7 +29,8 @@ def main():
     data = parser.parse_args().data
     documents = [document for name in FILES for document in corpora.load(data, name)]
     settings = LearnSettings(exclude=EXCLUDED)
-    lexicon = learn(documents, corpora.TREE, settings, seeds=load_seeds("us-congress"))
+    seeds, issues = load_seeds("us-congress"), load_issues("us")
+    lexicon = learn(documents, corpora.TREE, settings, seeds=seeds, issues=issues)
     content = gzip.compress("".join(write_lexicon(lexicon)).encode(), mtime=0)
     Path(files("cuelag") / "data" / "us-congress.csv.gz").write_bytes(content)
 

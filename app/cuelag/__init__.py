@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from cuelag.analysis.carriers import find_carriers as find_carriers
     from cuelag.analysis.checks.robustness import robustness as robustness
     from cuelag.analysis.checks.validation import validate as validate
     from cuelag.analysis.coding.agreement import coder_agreement as coder_agreement
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from cuelag.analysis.contrasts import contrast as contrast
     from cuelag.analysis.hypotheses import judge as judge
     from cuelag.analysis.hypotheses import parse_hypotheses as parse_hypotheses
+    from cuelag.analysis.issues import issue_map as issue_map
+    from cuelag.analysis.moves import explain_move as explain_move
     from cuelag.analysis.readings import Reading as Reading
     from cuelag.analysis.series.lines import over_time as over_time
     from cuelag.analysis.stretches import find_stretches as find_stretches
@@ -30,16 +33,19 @@ if TYPE_CHECKING:
     from cuelag.exports.appendix import appendix as appendix
     from cuelag.exports.coding import blind_sheet as blind_sheet
     from cuelag.exports.coding import label_table as label_table
+    from cuelag.exports.issues import issue_table as issue_table
     from cuelag.exports.series import over_time_table as over_time_table
     from cuelag.exports.tables import document_table as document_table
     from cuelag.exports.tables import group_table as group_table
     from cuelag.exports.tables import position_table as position_table
     from cuelag.inference.infer import find_cues as find_cues
     from cuelag.inference.infer import infer as infer
+    from cuelag.issues import Issues as Issues
     from cuelag.learning.learn import Learner as Learner
     from cuelag.learning.learn import learn as learn
     from cuelag.lexicon.formats import load_lexicon as load_lexicon
     from cuelag.lexicon.formats import load_seeds as load_seeds
+    from cuelag.lexicon.formats.issues import load_issues as load_issues
     from cuelag.lexicon.model import Lexicon as Lexicon
     from cuelag.lexicon.seeds import Seeds as Seeds
     from cuelag.readers import read_documents as read_documents
@@ -66,6 +72,12 @@ _MODULES = {
     "exports.coding": ("blind_sheet", "label_table"),
     "analysis.contrasts": ("Quantity", "contrast"),
     "analysis.hypotheses": ("judge", "parse_hypotheses"),
+    "analysis.issues": ("issue_map",),
+    "analysis.moves": ("explain_move",),
+    "issues": ("Issues",),
+    "lexicon.formats.issues": ("load_issues",),
+    "analysis.carriers": ("find_carriers",),
+    "exports.issues": ("issue_table",),
     "analysis.readings": ("Reading",),
     "analysis.series.lines": ("over_time",),
     "analysis.stretches": ("find_stretches",),

@@ -1,5 +1,6 @@
 """A text with what is known about it."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -28,6 +29,12 @@ def normalise_column(name: str) -> str:
 def speaker_of(metadata: Mapping[str, str]) -> str:
     """Whose words a document holds, or "" if that is unknown."""
     return metadata.get("speaker") or metadata.get("author") or ""
+
+
+def year_of(metadata: Mapping[str, str]) -> int | None:
+    """The year of a document's `date`, or else its `year`."""
+    found = re.match(r"[12]\d{3}(?!\d)", str(metadata.get("date") or metadata.get("year") or ""))
+    return int(found[0]) if found else None
 
 
 def spelling_key(value: str) -> str:

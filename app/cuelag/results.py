@@ -8,6 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from cuelag.issues import Issues
 from cuelag.settings import RunSettings
 from cuelag.tree import Tree
 
@@ -23,7 +24,8 @@ class CueSequence:
 
     `cue` indexes the lexicon's cues, `lag` counts the words before each, and `start` and `end`
     are character offsets into the text as imported. `echo` counts the cue's recent uses,
-    as in `lexicon.repeats`.
+    as in `lexicon.repeats`. Only a document that was among the lexicon's references, wholly or in
+    part, has `fold`: for each cue, 1 + the fold that its passage was in, or 0 if that is new.
     """
 
     cue: NDArray[np.int32]
@@ -33,6 +35,12 @@ class CueSequence:
     echo: NDArray[np.float32]
     final_lag: int
     word_count: int
+    fold: NDArray[np.uint8] | None = None
+
+    @property
+    def folds(self) -> NDArray[np.uint8]:
+        """`fold`, with zeros where the whole document is new."""
+        return np.zeros(len(self.cue), np.uint8) if self.fold is None else self.fold
 
 
 SEQUENCE_ARRAYS = {"cue": "<i4", "lag": "<i4", "start": "<i4", "end": "<i4", "echo": "<f4"}
@@ -112,7 +120,9 @@ class GroupResult:
     - `transitions`, shape (states, states): the chance of each state at the next cue.
     - Under `paper` emissions, the hyperparameters by name, each with shape (chains, draws).
 
-    `evidence` holds the cues and passages behind the shares, as `inference.evidence` describes.
+    `evidence` holds the cues and passages behind the shares, as `inference.evidence` describes,
+    and those of `inference.subjects` in a run with issues. `cautions` are sentences to show beside
+    the result, under the keys `references`, `years` and `vocabulary`.
 
     A run that version 0.1 made has no `remaining` or `position`, and its contrasts come from
     further draws, `resampled`.
@@ -131,6 +141,7 @@ class GroupResult:
     evidence: Mapping[str, NDArray[Any]] = field(default_factory=dict)
     remaining: tuple[Share, ...] = ()
     position: Estimate | None = None
+    cautions: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def estimated(self) -> bool:
@@ -152,6 +163,7 @@ class RunOutline:
     folded: Mapping[str, str]
     notes: tuple[str, ...]
     versions: Mapping[str, str]
+    issues: Issues | None = field(default=None, kw_only=True)
 
     @cached_property
     def states(self) -> Tree:

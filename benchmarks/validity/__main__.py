@@ -31,8 +31,11 @@ def main():
         choices=range(4),
         help="Test on a quarter of the training authors, and on the manifestos of 1997.",
     )
+    parser.add_argument(
+        "--shipped", action="store_true", help="Use the shipped lexicon for tests C to G, and I."
+    )
     given = parser.parse_args()
-    study = Study(given.data, given.development, given.lexicons)
+    study = Study(given.data, given.development, given.lexicons, given.shipped)
     for name in given.only:
         TESTS[name](study, given)
 

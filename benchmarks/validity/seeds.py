@@ -21,7 +21,7 @@ def i(study, _):
         study.load("known-groups"),
         [campaign_run(study, n) for n in (CAMPAIGN, "campaign-2016")],
     )
-    runs.append(infer(known, study.lexicon, RunSettings(by=("speaker",))))
+    runs.append(infer(known, study.outside_lexicon, RunSettings(by=("speaker",))))
     states = runs[0].states
     fine = {
         s: [states.names[n] for n in states.children(states.index(s))] for s in ("left", "right")

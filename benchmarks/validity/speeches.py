@@ -17,7 +17,7 @@ MOVERS = {"Mitt Romney": "2012", "John McCain": "2008"}
 
 @cache
 def campaign_run(study, name=CAMPAIGN, **settings):
-    return infer(study.load(name), study.lexicon, replace(BY_EPOCH, **settings))
+    return infer(study.load(name), study.outside_lexicon, replace(BY_EPOCH, **settings))
 
 
 def share(group, ideology, scope="subtree"):
@@ -93,12 +93,12 @@ def misfiled(speeches, lexicon, hosts, seed=0):
 
 def d(study, _):
     hosts = ("Barack Obama", "Hillary Clinton", "John McCain", "Mitt Romney")
-    found = [misfiled(study.load(CAMPAIGN), study.lexicon, hosts, seed) for seed in range(3)]
+    found = [misfiled(study.load(CAMPAIGN), study.outside_lexicon, hosts, seed) for seed in range(3)]
     table("D. Misfiled speeches", ["Draw of speeches", "On their own side"], enumerate(found, 1))
 
 
 def e(study, _):
-    run = infer(study.load("not-politics"), study.lexicon, RunSettings(by=("id",)))
+    run = infer(study.load("not-politics"), study.outside_lexicon, RunSettings(by=("id",)))
     rows = [[g.key["id"], f"{1 - share(g, 'background', 'own'):.1%}"] for g in run.groups]
     table("E. Not politics", ["Text", "Outside the background"], rows)
 
@@ -146,7 +146,7 @@ def f(study, _):
             yield [f"{speaker}'s move in {year}", interval(move, "difference")]
         for speaker in ("John McCain", "Barack Obama"):
             own = [d for d in speeches if d.metadata["speaker"] == speaker]
-            yield [f"Random halves of {speaker} that differ", false_alarms(own, study.lexicon)]
+            yield [f"Random halves of {speaker} that differ", false_alarms(own, study.outside_lexicon)]
 
     table("F. Seeds and contrasts", ["Check", "Result"], checks())
 
@@ -156,7 +156,7 @@ def g(study, given):
     right = np.array([d.metadata["party"][0] == "R" for d in speeches])
 
     def rows():
-        run = infer(speeches, study.lexicon, RunSettings(by=("id",), max_sweeps=400))
+        run = infer(speeches, study.outside_lexicon, RunSettings(by=("id",), max_sweeps=400))
         places = [result.intervals.position.mean for result in run.documents]
         yield [
             "cuelag",

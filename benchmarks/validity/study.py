@@ -5,15 +5,15 @@ from itertools import chain
 
 from benchmarks import corpora
 from benchmarks.validity import fitted
-from cuelag import Learner, LearnSettings, load_lexicon, load_seeds
+from cuelag import Learner, LearnSettings, load_issues, load_lexicon, load_seeds
 from cuelag.lexicon.formats import write_lexicon
 
 
 class Study:
     """`development` is the quarter of the training authors that stands in for the test files."""
 
-    def __init__(self, data, development=None, lexicons=None):
-        self.development, self.lexicons = development, lexicons
+    def __init__(self, data, development=None, lexicons=None, shipped=False):
+        self.development, self.lexicons, self.shipped = development, lexicons, shipped
         self.load = cache(lambda name: corpora.load(data, name))
         self.congress = cache(self._congress)
 
@@ -49,9 +49,13 @@ class Study:
     @cached_property
     def lexicon(self):
         """Learned as the shipped one is, but from the training files alone."""
-        return self._kept(
-            "seeded", lambda: self.learner.learn(corpora.TREE, load_seeds("us-congress"))
-        )
+        seeds, issues = load_seeds("us-congress"), load_issues("us")
+        return self._kept("seeded", lambda: self.learner.learn(corpora.TREE, seeds, issues=issues))
+
+    @cached_property
+    def outside_lexicon(self):
+        """For texts that are in none of the references, which the shipped lexicon can read too."""
+        return load_lexicon("us-congress") if self.shipped else self.lexicon
 
     @cached_property
     def classifier(self):

@@ -25,7 +25,7 @@ def test_batches_in_any_order_give_the_run_of_one_batch(emissions, batch_count):
         for batch in reversed(batches)
         for summary in run_batch(batch, [documents[at] for at in batch.positions], lexicon)
     ]
-    parted = assemble(summaries, lexicon, plan.settings)
+    parted = assemble(summaries, lexicon, plan)
 
     assert len(batches) == batch_count
     assert parted.parts() == whole.parts()

@@ -12,7 +12,7 @@ from cuelag.arrays import Floats
 from cuelag.documents import normalise_column
 from cuelag.errors import InputError
 from cuelag.inference.groups import group_label
-from cuelag.inference.intervals import interval, speech_variation
+from cuelag.inference.intervals import interval, leans, speech_variation
 from cuelag.inference.shares import remaining
 from cuelag.results import GroupedRun, GroupResult, RunOutline
 from cuelag.tree import ROOT, normalise_label
@@ -132,6 +132,17 @@ def coefficients(run: RunOutline, share: str) -> Floats:
 def is_position(run: RunOutline, share: str) -> bool:
     """Whether a quantity is the position, and not an ideology that happens to be called so."""
     return share.strip().casefold() == POSITION and POSITION not in run.tree.names
+
+
+def gradient(run: RunOutline, quantity: Quantity, mean: Floats) -> Floats:
+    """Shape (states,): how the quantity changes with each share, near the shares `mean`."""
+    if is_position(run, quantity.share):
+        return leans(run.states, np.eye(len(run.states)))
+    signs = coefficients(run, quantity.share)
+    if quantity.time == "all":
+        return signs
+    outside = max(1 - mean[0], 1e-6)
+    return np.append(0, signs[1:] - mean[1:] @ signs[1:] / outside) / outside
 
 
 def contrast(run: GroupedRun, first: Quantity, second: Quantity | float = 0.0) -> Contrast:

@@ -9,6 +9,7 @@ from pydantic import AwareDatetime
 
 from cuelag.analysis.checks.results import Checks
 from cuelag.documents import Document
+from cuelag.issues import Issues
 from cuelag.lexicon.model import Lexicon
 from cuelag.results import DocumentIntervals, Run
 from cuelag.settings import RunSettings
@@ -53,6 +54,7 @@ class Manifest:
     checksums: dict[str, str]
     made_at: AwareDatetime | None = None
     lexicon_name: str | None = None
+    issues: Issues | None = None
 
 
 @dataclass(frozen=True)

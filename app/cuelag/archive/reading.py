@@ -5,7 +5,7 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar, get_type_hints
 
 import numpy as np
@@ -23,7 +23,9 @@ from cuelag.archive.contents import (
 )
 from cuelag.documents import Document
 from cuelag.errors import InputError
+from cuelag.issues import SUBJECT
 from cuelag.lexicon.formats import read_lexicon
+from cuelag.lexicon.held_out import FOLDS
 from cuelag.lexicon.model import Lexicon
 from cuelag.readers import Limits, Source
 from cuelag.results import SEQUENCE_ARRAYS, CueSequence, DocumentResult, GroupResult, Run
@@ -117,6 +119,8 @@ def _contents(packed: zipfile.ZipFile, manifest: Manifest, limits: Limits) -> Ar
             and len(group.remaining) in (0, len(group.shares)),
             "a group's shares do not fit the tree.",
         )
+        if manifest.issues:
+            _check_subjects(group.evidence, len(manifest.issues.labels), len(lines))
         for kind in (
             {"raw", "reported", *group.draws.keys() & {"resampled"}} if group.estimated else ()
         ):
@@ -140,6 +144,7 @@ def _contents(packed: zipfile.ZipFile, manifest: Manifest, limits: Limits) -> Ar
         manifest.versions,
         groups,
         results,
+        issues=manifest.issues,
     )
     speakers = [line.speaker for line in group_lines]
     checked = packed.read("checks.json") if "checks.json" in manifest.checksums else "{}"
@@ -157,12 +162,26 @@ def _contents(packed: zipfile.ZipFile, manifest: Manifest, limits: Limits) -> Ar
     )
 
 
+def _check_subjects(evidence: Mapping[str, Any], labels: int, documents: int) -> None:
+    found = evidence["subjects"]
+    _require(
+        found.dtype == SUBJECT
+        and evidence["subject_errors"].shape == (labels,)
+        and ((found["issue"] >= 0) & (found["issue"] < labels)).all()
+        and ((found["document"] >= 0) & (found["document"] < documents)).all(),
+        "a group's passages do not fit its issues.",
+    )
+
+
 def _results(
     lines: list[DocumentLine], arrays: dict[str, Any], lexicon: Lexicon
 ) -> Iterator[DocumentResult]:
     count, states = sum(len(line.phrases) for line in lines), len(lexicon.states)
     ceilings = {"cue": len(lexicon.cues), "best_path": states, "sampled_paths": states}
-    for name, kind in (SEQUENCE_ARRAYS | RESULT_ARRAYS | {"sampled_paths": "u1"}).items():
+    ceilings["fold"] = 1 + FOLDS * bool(lexicon.held_out)
+    arrays.setdefault("fold", np.zeros(count, np.uint8))  # Formats 1 and 2 have none.
+    others = {"sampled_paths": "u1", "fold": "u1"}
+    for name, kind in (SEQUENCE_ARRAYS | RESULT_ARRAYS | others).items():
         values = arrays[name]
         shapes = {"probabilities": (count, states), "sampled_paths": values.shape[:1]}
         within = ((values >= 0) & (values < ceilings.get(name, 2**30))).all()
@@ -186,6 +205,7 @@ def _results(
             "a document is wrong.",
         )
         sequence = {name: arrays[name][cut] for name in SEQUENCE_ARRAYS}
+        sequence["fold"] = arrays["fold"][cut] if arrays["fold"][cut].any() else None
         yield DocumentResult(
             line.id,
             line.group,

@@ -54,7 +54,7 @@ def reproduce(archive: Archive, progress: Progress = silent) -> Reproduction:
     else:
         found = {at: (document.id, document.cues) for at, document in enumerate(old.documents)}
         summaries = sample_groups(plan, found, archive.lexicon, progress)
-    new = assemble(summaries, archive.lexicon, old.settings)
+    new = assemble(summaries, archive.lexicon, plan)
 
     pairs = [pair for pair in zip(old.groups, new.groups, strict=True) if pair[0].estimated]
     same_platform = all(old.versions.get(k) == v for k, v in new.versions.items() if k != "cuelag")

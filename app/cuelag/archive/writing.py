@@ -61,7 +61,8 @@ def write_archive(
             run.notes,
         )
         manifest = to_json(
-            Manifest(FORMAT, *about, checksums, archive.made_at, archive.lexicon_name), indent=2
+            Manifest(FORMAT, *about, checksums, archive.made_at, archive.lexicon_name, run.issues),
+            indent=2,
         )
         yield "manifest.json", [manifest]
         yield (
@@ -107,6 +108,7 @@ def _files(archive: Archive, texts: bool, codings: Sequence[object]) -> Iterator
         for name in SEQUENCE_ARRAYS | RESULT_ARRAYS
     }
     arrays["sampled_paths"] = np.concatenate([d.sampled_paths.ravel() for d in run.documents])
+    arrays["fold"] = np.concatenate([d.cues.folds for d in run.documents])
     yield "cues.npz", [_npz(arrays)]
     for number, group in enumerate(run.groups):
         yield from ((f"{kind}/{number}.npz", [_npz(getattr(group, kind))]) for kind in GROUP_ARRAYS)

@@ -113,3 +113,15 @@ def tree_choice(given: str) -> str:
     if not Path(given).exists():
         raise InputError(f"The tree must be flat, {', '.join(PRESETS)} or a file, not {given!r}.")
     return text_of(given) + "\n"
+
+
+def add_issues(parser: argparse.ArgumentParser, purpose: str) -> None:
+    """Add the option `--issues`."""
+    kinds = "The shipped list, any file that lexicon import takes, or a lexicon's name."
+    parser.add_argument("--issues", action=Once, metavar="us|FILE", help=f"{purpose} {kinds}")
+
+
+def given_issues(given: Given) -> tuple[str | None, "Source | None"]:
+    """The name in `--issues`, or else its file."""
+    is_file = given.issues not in (None, "us") and Path(given.issues).is_file()
+    return (None, one_file(given.issues)) if is_file else (given.issues, None)

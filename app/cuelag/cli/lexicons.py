@@ -6,8 +6,10 @@ from cuelag.cli.arguments import (
     Commands,
     Given,
     Once,
+    add_issues,
     add_settings,
     command,
+    given_issues,
     given_settings,
     one_file,
     open_site,
@@ -36,6 +38,7 @@ def declare(commands: Commands) -> None:
     )
     default = " Default: the one that the seeds give or, with no seeds, us-2013."
     parser.add_argument("--tree", metavar=_TREE["metavar"], help=_TREE["help"] + default)
+    add_issues(parser, "Issues on each of which to place the references' two sides.")
     add_settings(parser, LearnSettings)
 
     group = commands.add_parser("lexicon", help="Import, export or inspect a lexicon.")
@@ -75,9 +78,10 @@ def learn(given: Given) -> None:
     file = None if given.seeds in (None, SHIPPED) else one_file(given.seeds)
     names = {"name": given.lexicon, "corpus": given.corpus, "seeds": None if file else given.seeds}
     names["tree"] = given.tree and tree_choice(given.tree)
+    names["issues"], issues = given_issues(given)
     site, request = open_site(), parse(LearnRequest, given_settings(given, LearnSettings) | names)
     tell_subset(site, given.corpus, request.where)
-    carry_out(site, learning.start_learning(site, request, file))
+    carry_out(site, learning.start_learning(site, request, file, issues=issues))
     report(given)
 
 

@@ -7,8 +7,10 @@ from cuelag.cli.arguments import (
     Commands,
     Given,
     Joined,
+    add_issues,
     add_settings,
     command,
+    given_issues,
     given_settings,
     open_site,
     tell_subset,
@@ -29,6 +31,7 @@ def declare(commands: Commands) -> None:
     parser = command(commands, "infer", infer, "run")
     parser.add_argument("--corpus", required=True, help="The documents to measure.")
     parser.add_argument("--lexicon", required=True, help="The lexicon to measure them by.")
+    add_issues(parser, "Issues to label passages with, if not those of the lexicon.")
     add_settings(parser, RunSettings)
     parser.set_defaults(time="all")
     _add_time(command(commands, "proportions", proportions, "run"))
@@ -100,9 +103,10 @@ def infer(given: Given) -> None:
     from cuelag.services.runs import runs
 
     names = {"name": given.run, "corpus": given.corpus, "lexicon": given.lexicon}
+    names["issues"], issues = given_issues(given)
     site, request = open_site(), parse(RunRequest, given_settings(given, RunSettings) | names)
     tell_subset(site, given.corpus, request.where)
-    job = runs.start_run(site, request)
+    job = runs.start_run(site, request, issues)
     for found in [s for s in columns.list_spellings(site, given.corpus) if s.column in request.by][
         :5
     ]:
@@ -236,6 +240,7 @@ def shift(given: Given) -> None:
     _warn_of_faint(faint)
     if found.ideological_position and not faint:
         warn(f"The position changes by {change_size(found.ideological_position, position=True)}.")
+    warn(*found.cautions)
     _warn_unless(found.converged)
 
 
@@ -250,7 +255,8 @@ def contrast(given: Given) -> None:
     (first, second), site = given_sides(given), open_site()
     found = questions.compare(site, given.run, first, second)
     header = ["first", "second", "difference", "lower", "upper", "P(difference > 0)", "converged"]
-    show(given.json, found, header, [list(vars(found).values())])
+    show(given.json, found, header, [list(vars(found).values())[: len(header)]])
+    warn(*found.cautions)
     if found.probability is None:
         warn("There is no interval: one speech cannot show how a speaker's speeches vary.")
     _warn_of_faint(questions.faint_groups(site, given.run, first, second))

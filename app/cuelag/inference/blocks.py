@@ -48,6 +48,11 @@ class GroupInput:
         """Shape (documents + 1,): where each document starts among the group's cues."""
         return bounds_of([len(sequence.cue) for sequence in self.sequences])
 
+    @cached_property
+    def folds(self) -> Ints:
+        """Shape (cues,): the documents' `folds`, end to end."""
+        return np.concatenate([sequence.folds for sequence in self.sequences])
+
     @property
     def cue_count(self) -> int:
         """The number of cues in the group."""
@@ -89,12 +94,14 @@ def anchored_block(
     restart_rate: float,
     settings: RunSettings,
     members: Sequence[GroupInput],
+    cues: int = 0,
 ) -> AnchoredBlock:
-    """A group under the default model."""
+    """A group under the default model, whose rows may repeat so many `cues` for each fold."""
     (member,) = members
     longest = max(1 / (_STEPS_A_STRETCH * restart_rate + 1e-9), _SHORTEST_CUT)
     steps = make_steps(member.bounds, member.joined("lag"), member.joined("final_lag"), longest)
-    layers = make_layers(model, steps, member.joined("cue"), freshness(member.joined("echo")))
+    rows = member.joined("cue") + member.folds.astype(np.int64) * cues
+    layers = make_layers(model, steps, rows, freshness(member.joined("echo")))
     rate = {"mix": 1.0, "nores": 0.0}.get(settings.transitions, restart_rate)
     stay = steps.stay(rate, by_lag=settings.transitions != "hmm")
     # Where no time passes at all, the cues count alike.
@@ -120,15 +127,19 @@ def _paper_block(lexicon: Lexicon, settings: RunSettings, members: Sequence[Grou
     return PaperBlock(walk, tuple(groups), emissions, 1.0, rate, frozenset(sampled))
 
 
-def block_maker(lexicon: Lexicon, settings: RunSettings) -> Callable[[Sequence[GroupInput]], Block]:
-    """A function from the groups of a block to the block. `settings.cue_rate` must be explicit."""
+def block_maker(
+    lexicon: Lexicon, settings: RunSettings, folds: Ints
+) -> Callable[[Sequence[GroupInput]], Block]:
+    """A function from the groups of a block, which have these `folds`, to the block.
+
+    `settings.cue_rate` must be explicit.
+    """
     if settings.emissions == "paper":
         return partial(_paper_block, lexicon, settings)
     assert settings.cue_rate
     flat = settings.transitions == "hmm"
     kinds = lexicon.calibration.kinds if lexicon.calibration else ()
-    model = make_model(
-        lexicon.states, lexicon.rates, lexicon.frequency, settings.cue_rate, kinds, flat
-    )
+    rates = np.concatenate(list(lexicon.rates_for(folds)))
+    model = make_model(lexicon.states, rates, lexicon.frequency, settings.cue_rate, kinds, flat)
     rate = lexicon.calibration.restart_rate if lexicon.calibration else RESTART_RATE
-    return partial(anchored_block, model, lexicon.states, rate, settings)
+    return partial(anchored_block, model, lexicon.states, rate, settings, cues=len(lexicon.cues))

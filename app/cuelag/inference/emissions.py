@@ -23,11 +23,13 @@ def make_model(
     flat: bool = False,
 ) -> Model:
     """`rates` (cues, states) are as `Lexicon.rates`, and `cue_rate` is per 1,000 words.
+    Further rows may follow, with other rates for the same cues.
 
     The ideologies that are `kinds` make the second layer, and the rest are sides. A state with no
     cues of its own is a copy of its parent, so it gets no time. If `flat`, the prior has no tree.
     """
-    logs, nodes = np.log(rates), range(len(states))
+    cues = len(frequency)
+    logs, nodes = np.log(rates[:cues]), range(len(states))
     distinct = np.abs(logs - logs[:, np.maximum(states.parents, 0)]).max(axis=0) > 1e-6
     is_kind = np.array([name in kinds for name in states.names])
     is_side = distinct & ~is_kind
@@ -42,8 +44,8 @@ def make_model(
     shown[np.searchsorted(sides, side_of[own_kinds]), np.arange(len(own_kinds)) + 1] = own_kinds
     return Model(
         np.log(side_rates).astype(np.float32),
-        cue_rate / 1000 * background @ side_rates,
+        cue_rate / 1000 * background @ side_rates[:cues],
         make_choices(states, is_side, flat),
-        np.log(growth / (background @ growth)).astype(np.float32),
+        np.log(growth / (background @ growth[:cues])).astype(np.float32),
         shown,
     )

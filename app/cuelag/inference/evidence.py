@@ -15,7 +15,9 @@ Evidence = Mapping[str, NDArray[Any]]
 """`cue` lists the distinct cues of a group, and `uses` counts each. With shape (cues, states),
 `time` is each one's part of each share, so that its columns sum to the group's mean shares, and
 `likelihood` is how well each state explains it. `passages` holds `PASSAGE` records.
-Under anchored emissions, `pull` is the evidence that each gives for a state over its parent.
+`speeches` has the documents' positions, and `speech_time` (documents, states) their times.
+Under anchored emissions, `pull` is the evidence that each cue gives for a state over its parent,
+and `weight` counts its uses with repeats discounted.
 Under `paper` emissions, `probability` is the mean over a cue's uses, and `moved` marks the cues
 whose likeliest state does not list them."""
 
@@ -112,6 +114,7 @@ def gather(
         pull = by_cue(within * gain) * np.where(uses > 1, 1, _SINGLE_USE)[:, None]
         words = sum(sequence.word_count for _, sequence in documents)
         particular = {"pull": (pull / words).astype(np.float32)}
+        particular["weight"] = np.bincount(which, freshness(echo), len(distinct)).astype(np.float32)
     else:
         chances = (by_cue(probabilities) / uses[:, None]).astype(np.float32)
         moved = ~listed[distinct, chances[:, 1:].argmax(axis=1)]

@@ -8,14 +8,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from importlib.metadata import version
 
+import numpy as np
 from llvmlite.binding import get_host_cpu_name
 
 from cuelag.clip.sampler import SAMPLER_VERSION, sample
 from cuelag.documents import Document
 from cuelag.errors import InputError
 from cuelag.inference.blocks import GroupInput, background_rate, block_maker
+from cuelag.inference.familiarity import caution_notes, cautions, with_folds
 from cuelag.inference.plan import Plan, plan_run
+from cuelag.inference.subjects import cut_by_issue, issues_for, weigh_passages
 from cuelag.inference.summary import Summary, summarise_block, without_estimate
+from cuelag.issues import Issues
 from cuelag.kernels import in_threads
 from cuelag.lexicon.masking import name_mask
 from cuelag.lexicon.matching import cue_sequences, find_matches
@@ -24,7 +28,7 @@ from cuelag.progress import Progress, portion, silent
 from cuelag.results import CueSequence, GroupResult, Run
 from cuelag.settings import MAX_DRAW_BYTES, RunSettings
 from cuelag.subsets import subset
-from cuelag.text.tokens import tokenise
+from cuelag.text.tokens import Tokens, tokenise
 
 _FEW_CUES = 50
 
@@ -36,9 +40,13 @@ def find_cues(
     progress: Progress = silent,
 ) -> list[CueSequence]:
     """Each document as cues and lags. These people's names count as lags, never as cues."""
-    tokens = tokenise(documents, lexicon.text, progress)
+    return _cues_in(tokenise(documents, lexicon.text, progress), lexicon, mask_names)
+
+
+def _cues_in(tokens: Tokens, lexicon: Lexicon, mask_names: Sequence[str]) -> list[CueSequence]:
     masked = name_mask(tokens, mask_names, lexicon.text) if mask_names else None
-    return cue_sequences(find_matches(tokens, [cue.term for cue in lexicon.cues], masked), tokens)
+    found = find_matches(tokens, [cue.term for cue in lexicon.cues], masked)
+    return with_folds(cue_sequences(found, tokens), found, tokens, lexicon)
 
 
 def infer(
@@ -47,14 +55,18 @@ def infer(
     settings: RunSettings | None = None,
     progress: Progress = silent,
     max_draw_bytes: int = MAX_DRAW_BYTES,
+    issues: Issues | None = None,
 ) -> Run:
-    """Estimate each group's shares. The run's settings have their defaults made explicit."""
+    """Estimate each group's shares. The run's settings have their defaults made explicit.
+
+    Passages are labelled with `issues`, or else with those that the lexicon was learned with.
+    """
     settings = settings or RunSettings()
     documents = subset(documents, settings.where)
     plan = plan_run(documents, lexicon, settings, max_draw_bytes)
-    plan = with_cue_rate(plan, lexicon, [documents])
+    plan = replace(with_cue_rate(plan, lexicon, [documents]), issues=issues_for(lexicon, issues))
     ordered = [documents[position] for position in plan.positions]
-    return assemble(run_batch(plan, ordered, lexicon, progress), lexicon, plan.settings)
+    return assemble(run_batch(plan, ordered, lexicon, progress), lexicon, plan)
 
 
 def with_cue_rate(plan: Plan, lexicon: Lexicon, parts: Iterable[Sequence[Document]]) -> Plan:
@@ -77,11 +89,23 @@ def run_batch(
     batch: Plan, documents: Sequence[Document], lexicon: Lexicon, progress: Progress = silent
 ) -> list[Summary]:
     """Find the cues of some groups, sample and summarise. `documents` follow `batch.positions`."""
-    names = batch.settings.mask_names or ()
-    sequences = find_cues(documents, lexicon, names, portion(progress, 0, 0.05))
-    found = zip((document.id for document in documents), sequences, strict=True)
-    placed = dict(zip(batch.positions, found, strict=True))
-    return sample_groups(batch, placed, lexicon, portion(progress, 0.05, 1))
+    tokens, issues = tokenise(documents, lexicon.text, portion(progress, 0, 0.05)), batch.issues
+    sequences = _cues_in(tokens, lexicon, batch.settings.mask_names or ())
+    passages = cut_by_issue(documents, tokens, issues) if issues else []
+    del tokens
+    cues = zip((document.id for document in documents), sequences, strict=True)
+    found = dict(zip(batch.positions, cues, strict=True))
+    summaries = sample_groups(batch, found, lexicon, portion(progress, 0.05, 1))
+    order, completed = {position: at for at, position in enumerate(batch.positions)}, []
+    for place, group, results in summaries:
+        member = GroupInput(place, group.key, [(at, *found[at]) for at in results])
+        own = [order[position] for position in results]
+        if issues:
+            weighed = weigh_passages(member, [passages[at] for at in own], lexicon, issues)
+            group = replace(group, evidence={**group.evidence, **weighed})
+        noted = cautions(member, [documents[at] for at in own], lexicon, batch.settings)
+        completed.append((place, replace(group, cautions=noted), results))
+    return completed
 
 
 def sample_groups(
@@ -102,7 +126,8 @@ def sample_groups(
                 results.append(without_estimate(member, lexicon))
         if team:
             teams.append(team)
-    make = block_maker(lexicon, settings)
+    folds = np.array([member.folds.any() for team in teams for member in team], np.uint8)
+    make = block_maker(lexicon, settings, folds)
     blocks = [(make(team), team[0].stream) for team in teams]
     draws = sample(blocks, lexicon.states, settings, portion(progress, 0, 0.95))
     pairs = zip(draws, teams, strict=True)
@@ -112,18 +137,19 @@ def sample_groups(
     return results
 
 
-def assemble(summaries: Sequence[Summary], lexicon: Lexicon, settings: RunSettings) -> Run:
+def assemble(summaries: Sequence[Summary], lexicon: Lexicon, plan: Plan) -> Run:
     """The run that has these summaries of all its groups."""
     groups = tuple(group for _, group, _ in sorted(summaries, key=lambda summary: summary[0]))
     documents = {at: result for _, _, results in summaries for at, result in results.items()}
     return Run(
-        settings,
+        plan.settings,
         lexicon.tree,
         dict(lexicon.folded),
-        conclude(groups, lexicon, settings),
+        conclude(groups, lexicon, plan.settings),
         versions(),
         groups,
         tuple(documents[at] for at in range(len(documents))),
+        issues=plan.issues,
     )
 
 
@@ -171,6 +197,7 @@ def conclude(
             f"There are fewer than {_FEW_CUES} cues in {thin:,} of {len(groups):,} groups, whose "
             "shares rest largely on the prior."
         )
+    notes += caution_notes(groups, lexicon, settings)
     calibration = settings.emissions == "anchored" and lexicon.calibration
     if not (calibration and calibration.cue_errors):
         notes.append("The intervals leave out the lexicon's own error, so they are too narrow.")

@@ -10,7 +10,7 @@ import numpy as np
 
 from cuelag.arrays import Floats, Ints
 from cuelag.lexicon.model import Lexicon
-from cuelag.lexicon.report import Pole, frequency_band
+from cuelag.lexicon.report import Pole
 from cuelag.tree import Tree
 
 REPLICATES = 2000
@@ -74,10 +74,11 @@ def cue_error(lexicon: Lexicon, cue: Ints, weight: Floats, draws: Floats) -> Flo
     # Chance alone would give a surplus of up to twice the square root of the uses.
     surplus = uses - uses.sum() * usual
     surplus = np.sign(surplus) * np.sqrt(np.maximum(surplus**2 - 4 * uses, 0))
-    errors = np.array(lexicon.calibration.cue_errors)[frequency_band(lexicon.frequency[used])]
     moving = np.flatnonzero(surplus)
-    changes = (surplus * errors)[moving, None] * np.log(rates[moving]) @ np.cov(draws.T)
-    return _directions()[used[moving] % _PATTERNS].T @ changes
+    errors = lexicon.errors[used[moving]]
+    changes = (surplus[moving, None, None] * errors).reshape(-1, draws.shape[1]) @ np.cov(draws.T)
+    pattern = used[moving, None].astype(np.int64) * errors.shape[1] + np.arange(errors.shape[1])
+    return _directions()[pattern.ravel() % _PATTERNS].T @ changes
 
 
 def onto_simplex(draws: Floats) -> Floats:

@@ -11,6 +11,7 @@ from cuelag.clip.schedule import make_schedule
 from cuelag.documents import Document, column_values, first_column, normalise_column
 from cuelag.errors import InputError, LimitError
 from cuelag.inference.groups import split_groups
+from cuelag.issues import Issues
 from cuelag.lexicon.model import Lexicon
 from cuelag.settings import MAX_DRAW_BYTES, RunSettings
 
@@ -29,10 +30,11 @@ class PlannedGroup(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
-    """A run's settings, and all its groups or a batch of them."""
+    """A run's settings and issues, and all its groups or a batch of them."""
 
     settings: RunSettings
     groups: Sequence[PlannedGroup]
+    issues: Issues | None = None
 
     @property
     def positions(self) -> list[int]:

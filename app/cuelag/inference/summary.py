@@ -79,7 +79,8 @@ def _read_cues(
 ) -> Iterator[_Cues]:
     block, chances = draws.block, [group.mean("states") for group in draws.groups]
     if isinstance(block, AnchoredBlock):
-        rates = lexicon.rates[members[0].joined("cue")].astype(np.float32)
+        folds = members[0].folds
+        rates = lexicon.rates_for(folds)[folds, members[0].joined("cue")].astype(np.float32)
         path = likeliest_states(lexicon.states, chances[0])
         yield _Cues(block.weight[block.steps.is_cue], rates, path)
         return
@@ -127,6 +128,10 @@ def _summarise_group(
     probabilities = np.clip(group.mean("states"), 0, 1).astype(np.float32)
     placed = [(position, sequence) for position, _, sequence in member.documents]
     behind = (mean, cues.weight, probabilities, cues.likelihood)
+    speeches = {
+        "speeches": np.array([position for position, _ in placed], np.int32),
+        "speech_time": time.astype(np.float32),
+    }
     result = GroupResult(
         member.key,
         *_sizes(member),
@@ -135,7 +140,7 @@ def _summarise_group(
         group.converged,
         summarise(lexicon.tree, lexicon.folded, mean, reported.astype(float), group.diagnostics),
         {name: values.astype(np.float32) for name, values in (arrays | draws.shared).items()},
-        gather(states, placed, *behind, None if anchored else lexicon.listed),
+        {**gather(states, placed, *behind, None if anchored else lexicon.listed), **speeches},
         summarise(lexicon.tree, lexicon.folded, remaining(mean), remaining(reported.astype(float))),
         whole.position,
     )

@@ -96,7 +96,7 @@ class Reader:
     def passages_of(self, name: str) -> Flags:
         """The passages that are labelled with an ideology, or one below it."""
         below = np.append(self.tree.subtrees[self.tree.index(name)], False)
-        return below[self.node] & (self.references.passages.words > 0)
+        return below[self.node] & self.references.original
 
     def speakers(self, name: str, most: int) -> list[Speaker]:
         """Held-out units of an ideology. Those with little text are pooled, and none has much."""

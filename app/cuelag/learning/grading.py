@@ -76,7 +76,11 @@ def completed(
 
 
 def notes(
-    references: References, lexicon: Lexicon, kind: HeldOutUnit, grades: Sequence[Grade]
+    references: References,
+    lexicon: Lexicon,
+    kind: HeldOutUnit,
+    grades: Sequence[Grade],
+    duplicates: int,
 ) -> list[str]:
     """What a reader of the lexicon's numbers should know."""
     found, words, folded = [], len(references.tokens.word), lexicon.folded
@@ -85,6 +89,8 @@ def notes(
             f"The lexicon has little to go on: {len(lexicon.cues):,} cues, from {words:,} words in "
             f"{len(references.owner):,} documents."
         )
+    if duplicates:
+        found.append(f"Duplicates among the references were counted once: {duplicates:,} left out.")
     if kind == "passages":
         found.append(
             "There are too few authors to hold any out, so the lexicon was checked on other "

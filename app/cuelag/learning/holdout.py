@@ -7,9 +7,9 @@ from scipy import special, stats
 
 from cuelag.arrays import Flags, Floats, Ints
 from cuelag.learning.references import References
+from cuelag.lexicon.held_out import FOLDS as FOLDS
 from cuelag.lexicon.report import HeldOutUnit
 
-FOLDS = 5
 MIN_UNITS = 3
 MIN_AUC = 0.8
 MAX_P_VALUE = 0.01

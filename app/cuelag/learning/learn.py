@@ -8,9 +8,12 @@ import numpy as np
 from scipy import sparse
 
 from cuelag.arrays import Floats
-from cuelag.documents import Document
+from cuelag.documents import Document, column_values, first_column, normalise_column
 from cuelag.errors import InputError
+from cuelag.inference.subjects import with_expected_scale
+from cuelag.issues import Issues
 from cuelag.learning import calibration, grading, holdout
+from cuelag.learning.copies import first_copies
 from cuelag.learning.cues import (
     Grown,
     Table,
@@ -23,7 +26,9 @@ from cuelag.learning.cues import (
 )
 from cuelag.learning.divisions import Division
 from cuelag.learning.fits import Fit, Weights
+from cuelag.learning.issue_scales import measure_scales
 from cuelag.learning.labels import Labels, classes_below, read_labels
+from cuelag.learning.memory import hold_out, reference_years
 from cuelag.learning.paper_methods import fit_whole_tree
 from cuelag.learning.references import Passages, References, prepare
 from cuelag.learning.seeding import PASSAGE_WORDS, Seeding, find_seeds
@@ -49,13 +54,21 @@ def learn(
     language: str = "en",
     progress: Progress = silent,
     seeds: Seeds | None = None,
+    issues: Issues | None = None,
 ) -> Lexicon:
-    """Learn the cues of each ideology. With no `tree`, every label goes under the root."""
-    return Learner(documents, settings, language).learn(tree, seeds, progress)
+    """Learn the cues of each ideology. With no `tree`, every label goes under the root.
+
+    With `issues`, the lexicon also has the references' two sides on each.
+    """
+    return Learner(documents, settings, language).learn(tree, seeds, progress, issues)
 
 
 class Learner:
-    """A corpus to learn from. It keeps what it has read and fitted, so other seeds take seconds."""
+    """A corpus to learn from. It keeps what it has read and fitted, so other seeds take seconds.
+
+    A text that is given twice counts once. `kept` has the places of its `documents` among those
+    that meet the conditions.
+    """
 
     def __init__(
         self,
@@ -64,7 +77,13 @@ class Learner:
         language: str = "en",
     ) -> None:
         self.settings = settings or LearnSettings()
-        self.documents, self.language = subset(documents, self.settings.where), language
+        chosen = subset(documents, self.settings.where)
+        column = first_column(chosen, normalise_column(self.settings.label_column))
+        labels = column_values(chosen, column) if column else [""] * len(chosen)
+        self.kept = first_copies(chosen, labels)
+        self.documents, self.language = [chosen[at] for at in self.kept], language
+        self._duplicates = len(chosen) - len(self.kept)
+        self._scales: tuple[object, Issues | None] = (None, None)
         self._references: References | None = None
         self._fits: dict[object, Fit] = {}
 
@@ -101,10 +120,16 @@ class Learner:
         return read_labels(self.documents, tree, self.settings.label_column, seeded)
 
     def learn(
-        self, tree: Tree | None = None, seeds: Seeds | None = None, progress: Progress = silent
+        self,
+        tree: Tree | None = None,
+        seeds: Seeds | None = None,
+        progress: Progress = silent,
+        issues: Issues | None = None,
     ) -> Lexicon:
         """Learn the ideologies that have seeds from those, and the others from their labels."""
         labels = self.labels(tree, seeds)
+        if issues:
+            issues.check_language(self.language)
         references, tree = self.read(portion(progress, 0, 0.2)), labels.tree
         progress(0.2, "Finding the terms")
         split, fits = self._from_labels(labels, portion(progress, 0.3, 0.8))
@@ -143,20 +168,36 @@ class Learner:
             tree, cues, references.text, folded, references.settings, None, scale, seeds
         )
         readings: dict[str, Floats] = {}
-        error = None
+        error = measured = held_out = None
         if split:
             reader = self._reader(lexicon, labels, split, fits, grown)
             taught = [name for name in lexicon.states.names if tree.index(name) in labels.taught]
             readings = calibration.read_ideologies(reader, taught)
             poles, error = calibration.find_poles(reader, readings)
             scale = replace(scale, poles=poles, cue_errors=self._cue_errors(fits[0], lexicon))
+            held_out = hold_out(reader, lexicon, [name for fit in fits for name in fit.names])
+            if issues and lexicon.states.poles:
+                progress(0.95, "Placing the references on each issue")
+                measured = self._measured(issues, reader, fits, scale.kinds)
 
         kind = split.kind if split else holdout.whole_unit(references)
         card = grading.completed(grades, lexicon, readings)
-        notes = (*labels.notes, *grading.notes(references, lexicon, kind, card))
+        notes = (*labels.notes, *grading.notes(references, lexicon, kind, card, self._duplicates))
         search = (fits[0].penalty, fits[0].tried) if fits else (None, ())
         report = ReportCard(kind, *search, card, error, notes)
-        return replace(lexicon, report=report, calibration=scale)
+        lexicon = replace(lexicon, report=report, calibration=scale, held_out=held_out)
+        return replace(
+            lexicon, issues=issues and (measured or with_expected_scale(issues, lexicon))
+        )
+
+    def _measured(
+        self, issues: Issues, reader: calibration.Reader, fits: list[Fit], kinds: tuple[str, ...]
+    ) -> Issues | None:
+        """The issues with their scales. Those depend on the labels' weights, and not on seeds."""
+        key = (issues, [id(fit) for fit in fits], reader.states.poles and reader.tree)
+        if self._scales[0] != key or self.settings.method != "sage":
+            self._scales = key, measure_scales(reader, issues, kinds)
+        return self._scales[1]
 
     def _table(
         self,
@@ -177,7 +218,11 @@ class Learner:
         )
         kinds = tuple(name for name in seeded if labels.taught and name not in folded)
         return Calibration(
-            round(max(words, 1), 1), round(float(rate), 4), additive=not labels.taught, kinds=kinds
+            round(max(words, 1), 1),
+            round(float(rate), 4),
+            additive=not labels.taught,
+            kinds=kinds,
+            years=reference_years(self.read(), labels.node >= 0),
         )
 
     def _reader(

@@ -12,10 +12,13 @@ from cuelag.learning.copies import copied_words
 from cuelag.lexicon.masking import covered, name_mask, phrase_terms
 from cuelag.progress import Progress
 from cuelag.settings import LearnSettings, TextSettings
+from cuelag.text.fingerprints import fingerprints
 from cuelag.text.tokens import Tokens, tokenise
 
 PASSAGE_WORDS = 400
 """About the time that a speaker stays on one subject."""
+_MOST_PRINTS, _DENSEST_PRINTS = 200_000, 16
+"""A lexicon's fingerprints take about a megabyte at most."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,19 @@ class References:
     def copied(self) -> Flags:
         """Shape (tokens,): which words only repeat an earlier text."""
         return copied_words(self.tokens)
+
+    @cached_property
+    def original(self) -> Flags:
+        """Shape (passages,): those that are mostly their own words, and so can be held out."""
+        passages = self.passages
+        copies = np.diff(np.searchsorted(np.flatnonzero(self.copied), passages.bounds))
+        return 2 * copies < passages.words
+
+    @cached_property
+    def fingerprints(self) -> tuple[int, Ints, Ints]:
+        """One run of words in how many is kept, and those runs' first tokens and hashes."""
+        every = max(1 << (len(self.tokens.word) // _MOST_PRINTS).bit_length(), _DENSEST_PRINTS)
+        return every, *fingerprints(self.tokens, every)
 
     @cached_property
     def owner(self) -> Ints:

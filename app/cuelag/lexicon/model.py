@@ -1,20 +1,24 @@
 """A lexicon: the cues of each ideology in a tree."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from cuelag.arrays import Flags, Floats
+from cuelag.arrays import Flags, Floats, Ints
 from cuelag.errors import InputError, LimitError
+from cuelag.issues import Issues
+from cuelag.lexicon.held_out import FOLDS, HeldOut, cue_key
 from cuelag.lexicon.leanings import Leanings
-from cuelag.lexicon.report import Calibration, ReportCard
+from cuelag.lexicon.report import BANDS, Calibration, ReportCard, frequency_band
 from cuelag.lexicon.seeds import Seeds
 from cuelag.settings import LearnSettings, TextSettings
 from cuelag.tree import Tree
 
 MAX_CUES = 1_000_000
+_LEAST_SCORE = 0.03
+"""Less than this is the rounding of a fold's weights."""
 
 LISTED_WEIGHT = float(np.log(10))
 """In a word list without weights, a cue is ten times likelier under its own ideology."""
@@ -44,7 +48,8 @@ class Lexicon:
 
     `folded` maps each ideology that gets no share of its own to the ancestor that takes it.
     `learned_with`, `report` and `calibration` are absent from a lexicon that was written by hand.
-    `seeds` are what it was grown from, if it was.
+    `seeds` are what it was grown from, if it was, and `issues` what it was learned with.
+    One that labels taught has `held_out`, by which to read its own references.
     """
 
     tree: Tree
@@ -55,6 +60,8 @@ class Lexicon:
     report: ReportCard | None = None
     calibration: Calibration | None = None
     seeds: Seeds | None = None
+    issues: Issues | None = None
+    held_out: HeldOut | None = None
 
     def __post_init__(self) -> None:
         if not self.cues:
@@ -105,6 +112,68 @@ class Lexicon:
         additive = self.calibration.additive if self.calibration else not self.learned_with
         return state_rates(self.tree, self.states, self.effects, self.frequency, additive)
 
+    @cached_property
+    def _fold_effects(self) -> Floats:
+        """Shape (1 + folds, cues, nodes): the cues' weights, and then those without each fold."""
+        effects = np.tile(self.effects, (1 + FOLDS, 1, 1))
+        if self.held_out:
+            changes = self.held_out.changes([cue_key(cue.term, cue.weights) for cue in self.cues])
+            for at, name in enumerate(self.held_out.names):
+                if name in self.tree.names:
+                    effects[1:, :, self.tree.index(name)] += changes[:, :, at].T
+        return effects
+
+    @cached_property
+    def _fold_rates(self) -> Floats:
+        parts = (self.tree, self.states)
+        rest = [state_rates(*parts, each, self.frequency, False) for each in self._fold_effects[1:]]
+        return np.array([self.rates, *rest])
+
+    def rates_for(self, folds: Ints) -> Floats:
+        """Shape (1 + folds, cues, states): `rates`, and those without each fold if any is asked."""
+        return self._fold_rates if folds.any() else self.rates[None]
+
+    @cached_property
+    def errors(self) -> Floats:
+        """Shape (cues, parts, states): independent parts of the error in the log of `rates`.
+
+        Weights that labels taught have the jackknife's, a part for each fold. The others are taken
+        to be as unsure, for their size, as those are among the cues of like frequency.
+        """
+        logs, parts = np.log(self.rates), []
+        if self.held_out:
+            folds = np.log(self._fold_rates[1:])
+            parts = list((folds - folds.mean(axis=0)) * np.sqrt((FOLDS - 1) / FOLDS))
+            logs = logs - logs[:, self.sides]
+        bands = (self.calibration and self.calibration.cue_errors) or np.zeros(BANDS)
+        rest = np.array(bands)[frequency_band(self.frequency), None] * logs
+        return np.stack([*parts, rest], axis=1).astype(np.float32)
+
+    @cached_property
+    def _scores(self) -> Floats:
+        return side_scores(self.tree, self.states, self.effects, self._kinds)
+
+    @cached_property
+    def _fold_scores(self) -> Floats:
+        return side_scores(self.tree, self.states, self._fold_effects, self._kinds)
+
+    @property
+    def _kinds(self) -> tuple[str, ...]:
+        return self.calibration.kinds if self.calibration else ()
+
+    @cached_property
+    def sides(self) -> list[int]:
+        """For each state, itself or the nearest above it that is not just a kind of language."""
+        states = self.states
+        return [
+            max(up for up in [0, *states.path(node)] if states.names[up] not in self._kinds)
+            for node in range(len(states))
+        ]
+
+    def scores_for(self, folds: Ints) -> Floats:
+        """Shape (1 + folds, cues): as `rates_for`, but the cues' `side_scores`."""
+        return self._fold_scores if folds.any() else self._scores[None]
+
     def similarity(self) -> Floats:
         """Shape (nodes − 1, nodes − 1): the cosines of the ideologies' vectors (paper 2.5).
 
@@ -137,3 +206,21 @@ def state_rates(
         growth *= frequency.sum() / (frequency @ growth)
     members = membership(tree, states)
     return np.insert(growth @ (members / members.sum(axis=1, keepdims=True)).T, 0, 1, axis=1)
+
+
+def side_scores(tree: Tree, states: Tree, effects: Floats, kinds: Collection[str]) -> Floats:
+    """Shape (..., cues): the log of how much likelier each is at the last pole than at the first.
+
+    A pole takes the mean of the ideologies below it, but for the `kinds`, which are no evidence
+    for it. A cue that favours neither has 0, as all have where there are no poles.
+    """
+    if not states.poles:
+        return np.zeros(effects.shape[:-1])
+    sided = np.array([name not in kinds for name in tree.names])
+    growth = np.exp(np.clip((effects * sided)[..., 1:] @ tree.subtrees[1:], -30, 30))
+    low, high = (
+        growth[..., tree.subtrees[tree.index(states.names[pole])]].mean(axis=-1)
+        for pole in states.poles
+    )
+    scores: Floats = np.log(high / low)
+    return np.where(np.abs(scores) > _LEAST_SCORE, scores, 0)

@@ -79,7 +79,7 @@ class Calibration:
     other, all states have as many cues. `poles` are the positions −1 and +1. `cue_errors` has, for
     each `frequency_band`, the standard error of a cue's weights as a fraction of them.
     `kinds` are the ideologies that seeds grew beside labelled ones: each is a kind of language
-    within its parent, and no evidence for that parent.
+    within its parent, and no evidence for that parent. `years` are the references' first and last.
 
     `earlier` holds the calibration that version 0.1 made for its own model. No run uses it.
     """
@@ -91,6 +91,7 @@ class Calibration:
     cue_errors: tuple[float, ...] = ()
     kinds: tuple[str, ...] = ()
     earlier: dict[str, Any] | None = None
+    years: tuple[int, int] | None = None
 
     def __post_init__(self) -> None:
         if not (0 <= self.restart_rate <= 1 and len(self.cue_errors) in (0, BANDS)):

@@ -22,6 +22,10 @@ SeedsChoice = Annotated[
     str | dict[str, Any],
     Field(description="`us-congress`, or lists of phrases by ideology as nested YAML or JSON."),
 ]
+IssuesChoice = Annotated[
+    str | dict[str, Any],
+    Field(description="`us`, the name of a stored lexicon, or lists of phrases by issue."),
+]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,7 +34,8 @@ class LearnRequest(LearnSettings):
 
     With no `tree`, it is the seeds' own if they are nested. Flat seeds go on the paper's tree if
     they and the labels fit it, and else side by side. With no seeds either, it is the paper's.
-    `accepted` and `rejected` list recruited phrases by their ideology.
+    `accepted` and `rejected` list recruited phrases by their ideology. With `issues`, the lexicon
+    also has the references' two sides on each.
     """
 
     name: str
@@ -39,15 +44,17 @@ class LearnRequest(LearnSettings):
     seeds: SeedsChoice | None = None
     accepted: Phrases = field(default_factory=dict)
     rejected: Phrases = field(default_factory=dict)
+    issues: IssuesChoice | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class RunRequest(RunSettings):
-    """Apply a lexicon to a corpus."""
+    """Apply a lexicon to a corpus. By default, `issues` are those that it was learned with."""
 
     name: str
     corpus: str
     lexicon: str
+    issues: IssuesChoice | None = None
 
 
 def parse(kind: type[T], values: Any) -> T:

@@ -23,6 +23,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.orm import Session
 
+from cuelag.issues import Issues
 from cuelag.lexicon.leanings import Leanings
 from cuelag.lexicon.model import Cue, Lexicon
 from cuelag.lexicon.report import Calibration, ReportCard
@@ -55,6 +56,7 @@ class LexiconOutline:
     report: ReportCard | None
     calibration: Calibration | None = None
     seeds: Seeds | None = None
+    issues: Issues | None = None
 
     @property
     def additive(self) -> bool:
@@ -76,6 +78,7 @@ def stage(
 ) -> int:
     """Write a lexicon, and return its id. A job leaves it unnamed until its last commit."""
     header = _LEXICON.dump_python(replace(lexicon, cues=lexicon.cues[:1]), mode="json")
+    columns["held_out"] = header.pop("held_out")  # It is large, and only a run needs it.
     with writing() as session:
         session.add(row := LexiconRow(header=header, cue_count=len(lexicon.cues), **columns))
     leanings = Leanings(lexicon.tree, lexicon.folded)
@@ -123,10 +126,8 @@ def load(session: Session, row: LexiconRow) -> Lexicon:
     found = session.connection().execute(
         select(*_CUE).where(CueRow.lexicon_id == row.id).order_by(CueRow.position)
     )
-    return replace(
-        _LEXICON.validate_python(json.loads(row.header_text)),
-        cues=tuple(Cue(*values) for values in found),
-    )
+    header = json.loads(row.header_text) | {"held_out": row.held_out}
+    return replace(_LEXICON.validate_python(header), cues=tuple(Cue(*values) for values in found))
 
 
 def cues_at(session: Session, lexicon_id: int, positions: Sequence[int]) -> dict[int, Cue]:

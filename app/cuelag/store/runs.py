@@ -12,6 +12,7 @@ from sqlalchemy import delete, insert, select, update
 from sqlalchemy.orm import Session, object_session, undefer
 
 from cuelag.errors import NotFoundError
+from cuelag.issues import Issues
 from cuelag.results import (
     SEQUENCE_ARRAYS,
     CueSequence,
@@ -40,6 +41,7 @@ from cuelag.store.withholding import disclosure_of, reading_documents
 
 _SETTINGS = TypeAdapter(RunSettings)
 _INTERVALS: TypeAdapter[DocumentIntervals | None] = TypeAdapter(DocumentIntervals | None)
+_ISSUES: TypeAdapter[Issues | None] = TypeAdapter(Issues | None)
 _SHARES = ("shares", "remaining")
 _EVIDENCE = "evidence/"
 
@@ -54,19 +56,27 @@ def _record(states: int, paths: int) -> np.dtype[Any]:
 
 def stage(session: Session, run: Run, document_ids: Sequence[int], **columns: Any) -> None:
     """Write a whole run. `columns` may overrule what would be recorded of a new one."""
-    run_id = begin(session, run.settings, len(run.groups), len(run.documents), **columns)
+    run_id = begin(
+        session, run.settings, run.issues, len(run.groups), len(run.documents), **columns
+    )
     groups, documents = dict(enumerate(run.groups)), dict(enumerate(run.documents))
     add_results(within(session), run_id, groups, documents, dict(enumerate(document_ids)))
     complete(session, run_id, run.notes, run.versions, run.converged, **columns)
 
 
 def begin(
-    session: Session, settings: RunSettings, groups: int, documents: int, **columns: Any
+    session: Session,
+    settings: RunSettings,
+    issues: Issues | None,
+    groups: int,
+    documents: int,
+    **columns: Any,
 ) -> int:
     """Write a run without its results, and return its id. A job names it in its last commit."""
     empty = {"versions": {}, "notes": [], "converged": False}
     sizes = {"group_count": groups, "document_count": documents}
-    session.add(row := RunRow(settings=asdict(settings), **empty, **sizes, **columns))
+    asked = {"settings": asdict(settings), "issues": _ISSUES.dump_python(issues, mode="json")}
+    session.add(row := RunRow(**asked, **empty, **sizes, **columns))
     session.flush()
     return row.id
 
@@ -143,6 +153,7 @@ def _speech_row(result: DocumentResult, document_id: int) -> dict[str, Any]:
         "shares": [] if result.shares is None else result.shares.tolist(),
         "intervals": _INTERVALS.dump_python(result.intervals, mode="json"),
         "cues": records.tobytes(),
+        "folds": None if cues.fold is None else cues.fold.tobytes(),
     }
 
 
@@ -150,7 +161,8 @@ def outline(session: Session, row: RunRow) -> RunOutline:
     """A run without its groups and documents."""
     lexicon = lexicons.outline(session.get_one(LexiconRow, row.lexicon_id))
     settings = disclosure_of(session).settings(_SETTINGS.validate_python(row.settings))
-    return RunOutline(settings, lexicon.tree, lexicon.folded, tuple(row.notes), row.versions)
+    about = (settings, lexicon.tree, lexicon.folded, tuple(row.notes), row.versions)
+    return RunOutline(*about, issues=_ISSUES.validate_python(row.issues))
 
 
 def _with_names() -> Query:
@@ -273,10 +285,11 @@ def speech_of(row: SpeechRow, states: int) -> DocumentResult:
     """A document's result."""
     records = np.frombuffer(row.cues, _record(states, row.path_count))
     arrays = {name: records[name] for name in SEQUENCE_ARRAYS}
+    fold = None if row.folds is None else np.frombuffer(row.folds, np.uint8)
     return DocumentResult(
         row.key,
         row.group,
-        CueSequence(**arrays, final_lag=row.final_lag, word_count=row.word_count),
+        CueSequence(**arrays, final_lag=row.final_lag, word_count=row.word_count, fold=fold),
         np.array(row.shares) if row.shares else None,
         records["probabilities"],
         records["restart"],
@@ -298,8 +311,11 @@ def with_groups(session: Session, row: RunRow) -> GroupedRun:
 
 
 def for_contrasts(session: Session, row: RunRow) -> GroupedRun:
-    """A run with its groups, whose draws are fetched only if they are used."""
-    groups = [replace(group_of(g), draws=_Draws(g)) for g in session.scalars(group_rows(row.id))]
+    """A run with its groups, whose draws and evidence are fetched only if they are used."""
+    groups = [
+        replace(group_of(group), draws=_Draws(group), evidence=_Draws(group, _EVIDENCE))
+        for group in session.scalars(group_rows(row.id))
+    ]
     return GroupedRun(**outline(session, row).parts(), groups=tuple(groups))
 
 

@@ -24,6 +24,9 @@ Position = Annotated[int, Path(ge=0, lt=2**31, description="A place in the run, 
 OfTime = Annotated[
     Time, Query(description="Shares of `all` the time, or of that `remaining` outside background.")
 ]
+PooledBy = Annotated[
+    list[str] | None, Query(description="Pool the groups that agree in these of their columns.")
+]
 TheSite = Annotated[Site, Depends(_site)]
 Offset = Annotated[int, Query(ge=0, lt=2**31, description="How many items to pass over.")]
 

@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cuelag.analysis.contrasts import Quantity, coefficients, is_position
+from cuelag.analysis.contrasts import Quantity, gradient
 from cuelag.arrays import Floats
-from cuelag.inference.intervals import leans
 from cuelag.lexicon.model import Lexicon
 from cuelag.lexicon.repeats import freshness
 from cuelag.results import CueSequence, Run
@@ -33,24 +32,13 @@ def _weights(run: Run, side: Side) -> tuple[list[int], Floats, Floats]:
     return [at for at, _ in told], sizes / sizes.sum(), np.array([d.shares for _, d in told])
 
 
-def _gradient(run: Run, quantity: Quantity, mean: Floats) -> Floats:
-    """Shape (states,): how the quantity changes with each share, near the shares `mean`."""
-    if is_position(run, quantity.share):
-        return leans(run.states, np.eye(len(run.states)))
-    signs = coefficients(run, quantity.share)
-    if quantity.time == "all":
-        return signs
-    outside = max(1 - mean[0], 1e-6)
-    return np.append(0, signs[1:] - mean[1:] @ signs[1:] / outside) / outside
-
-
 def speech_influence(run: Run, sides: Sequence[Side]) -> dict[int, float]:
     """How much the finding would lose with each document, if the others' shares stayed the same."""
     found: dict[int, float] = {}
     for side in sides:
         positions, parts, shares = _weights(run, side)
         mean = parts @ shares
-        excess = (shares - mean) @ _gradient(run, side.quantity, mean)
+        excess = (shares - mean) @ gradient(run, side.quantity, mean)
         losses = side.sign * excess * parts / np.maximum(1 - parts, 1e-9)
         for position, loss in zip(positions, losses.tolist(), strict=True):
             found[position] = found.get(position, 0) + loss
@@ -64,25 +52,21 @@ def cue_influence(run: Run, lexicon: Lexicon, sides: Sequence[Side]) -> Floats:
     states that the use may be in. A kind of language counts only against its own side.
     """
     states, logs = lexicon.states, np.log(lexicon.rates).astype(np.float32)
-    kinds = lexicon.calibration.kinds if lexicon.calibration else ()
-    side_of = [
-        max(up for up in [0, *states.path(node)] if states.names[up] not in kinds)
-        for node in range(len(states))
-    ]
+    side_of = lexicon.sides
     same_side = np.equal.outer(side_of, side_of)
     found = np.zeros(len(lexicon.cues))
     for side in sides:
         _, parts, shares = _weights(run, side)
-        gradient = _gradient(run, side.quantity, parts @ shares)
+        slope = gradient(run, side.quantity, parts @ shares)
         results = [run.documents[at] for at in side.positions]
         words = sum(result.cues.word_count for result in results)
         for result in results:
             chances = (1 - _DOUBT) * result.probabilities + _DOUBT / len(states)
             own = logs[result.cues.cue]
             of_side = own[:, side_of]
-            between = chances * (gradient - (chances @ gradient)[:, None]) * of_side
+            between = chances * (slope - (chances @ slope)[:, None]) * of_side
             others = 1 - chances / (chances @ same_side)
-            within = chances * others * (gradient - gradient[side_of]) * (own - of_side)
+            within = chances * others * (slope - slope[side_of]) * (own - of_side)
             moves = (between + within).sum(axis=1) * freshness(result.cues.echo)
             np.add.at(found, result.cues.cue, side.sign * moves / words)
     return found
@@ -106,6 +90,7 @@ def without_cues(
         passed = np.cumsum(np.append(old.lag + words[old.cue], old.final_lag))
         lag = np.diff(passed[np.append(kept, True)], prepend=0).astype(np.int32)
         arrays = {name: getattr(old, name)[kept] for name in ("cue", "start", "end", "echo")}
+        arrays["fold"] = None if old.fold is None else old.fold[kept]
         return replace(old, **arrays, lag=lag[:-1], final_lag=int(lag[-1]))
 
     left = float(frequency.sum() / lexicon.frequency.sum())

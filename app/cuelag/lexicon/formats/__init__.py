@@ -69,8 +69,8 @@ def load_lexicon(
         with gzip.open(shipped_file(".csv.gz"), "rt", encoding="utf-8", newline="") as lines:
             return own.read_as_written(lines)
     path = shipped_file(".csv.gz") if place == SHIPPED else Path(place)
-    lexicon, notes = read_lexicon(_file_at(path, "lexicon"), tree, text)
-    _warn(notes)
+    lexicon, notes = read_lexicon(file_at(path, "lexicon"), tree, text)
+    warn_of(notes)
     return lexicon
 
 
@@ -80,24 +80,26 @@ def load_seeds(place: str | Path, language: str = "en") -> Seeds:
     Notes become warnings. For the file's tree too, use `read_seeds`.
     """
     text = TextSettings(language)
-    found = shipped_seeds() if place == SHIPPED else read_seeds(_file_at(place, "seeds"), text)
-    _warn(found.notes)
+    found = shipped_seeds() if place == SHIPPED else read_seeds(file_at(place, "seeds"), text)
+    warn_of(found.notes)
     return found.seeds
 
 
 def shipped_seeds() -> SeedFile:
     """The seeds of the shipped lexicon."""
-    found = read_seeds(_file_at(shipped_file("-seeds.yml"), "seeds"))
+    found = read_seeds(file_at(shipped_file("-seeds.yml"), "seeds"))
     return replace(found, origin=f"cuelag's model-written list for {SHIPPED}", notes=())
 
 
-def _file_at(place: str | Path, kind: str) -> Source:
+def file_at(place: str | Path, kind: str) -> Source:
+    """The file at a path. `kind` names what it should hold, for the error."""
     if not (path := Path(place)).is_file():
         raise InputError(f"There is no {kind} file at {place}.")
     return Source.of(path.name, path.read_bytes())
 
 
-def _warn(notes: Sequence[str]) -> None:
+def warn_of(notes: Sequence[str]) -> None:
+    """Give notes as warnings to whoever called the caller."""
     for note in notes:
         warnings.warn(note, stacklevel=3)
 

@@ -98,6 +98,7 @@ def read(table: Table, tree: Tree | None, text: TextSettings | None) -> tuple[Le
         notes.append(f"The file sets its own language, {parts['text'].language}, which is kept.")
     if moved := tree is not None and tree != parts["tree"]:
         parts |= {"tree": tree, "folded": {}, "report": None, "calibration": None}
+        parts |= {"issues": None, "held_out": None}
         notes.append("The tree is not the file's own, so its folds and calibration are dropped.")
     cue_rows = (row for row in rows if row.cells["term"] or row.cells["ideology"])
     terms = TermParser(parts["text"], (), None)

@@ -10,6 +10,7 @@ from pydantic_core import to_jsonable_python
 from cuelag.analysis.coding.references import labelling_note
 from cuelag.documents import normalise_column
 from cuelag.errors import InputError, NotFoundError
+from cuelag.issues import Issues
 from cuelag.lexicon.formats import SeedFile
 from cuelag.lexicon.model import Lexicon
 from cuelag.lexicon.seeds import Seeds
@@ -19,6 +20,7 @@ from cuelag.services.corpora.corpora import check_columns
 from cuelag.services.corpora.subsets import check_conditions, chosen_ids
 from cuelag.services.jobs.jobs import Job, Kind, submit
 from cuelag.services.jobs.lease import Lease
+from cuelag.services.lexicons.issues import issues_in
 from cuelag.services.lexicons.learners import KEPT
 from cuelag.services.lexicons.seeds import checked_seeds, seeds_in
 from cuelag.services.names import check_free, check_name
@@ -48,12 +50,17 @@ class Plan:
     seeds: Seeds | None = None
     origin: str = ""
     notes: tuple[str, ...] = ()
+    issues: Issues | None = None
 
 
 def start_learning(
-    site: Site, request: LearnRequest, seeds: Source | SeedFile | None = None, kind: Kind = "learn"
+    site: Site,
+    request: LearnRequest,
+    seeds: Source | SeedFile | None = None,
+    kind: Kind = "learn",
+    issues: Source | None = None,
 ) -> Job:
-    """Check what can be checked at once, and queue the job. `seeds` replace the request's."""
+    """Check what can be checked at once, and queue the job. Files replace the request's lists."""
     check_name(request.name)
     with site.database.reading() as session:
         language = named.get(session, CorpusRow, request.corpus).language
@@ -66,6 +73,7 @@ def start_learning(
     settings = parse(LearnSettings, settings_in(request, LearnSettings))
     flat = request.tree is not None and tree is None
     plan = Plan(0, tree.to_yaml() if tree else None, settings, language, flat)
+    plan = replace(plan, issues=issues_in(site, issues or request.issues, language))
     if found:
         checked = checked_seeds(found.seeds, tree, TextSettings(language))
         plan = replace(plan, seeds=checked, origin=found.origin, notes=found.notes)
@@ -121,11 +129,11 @@ def learned(lease: Lease, until: float) -> Iterator[Learned]:
             column = normalise_column(plan.settings.label_column)
             labels = (document.metadata.get(column, "") for document in learner.documents)
             tree = Tree.flat([*plan.seeds.phrases, *labels])
-        lexicon = learner.learn(tree, plan.seeds, portion(lease.progress, 0, until))
+        lexicon = learner.learn(tree, plan.seeds, portion(lease.progress, 0, until), plan.issues)
         assert lexicon.learned_with
         recorded = replace(lexicon.learned_with, where=plan.settings.where)
         lexicon = replace(lexicon, learned_with=recorded)
-        yield Learned(lexicon, learner, tree, ids, corpus.name)
+        yield Learned(lexicon, learner, tree, [ids[at] for at in learner.kept], corpus.name)
 
 
 def learn_job(lease: Lease) -> None:

@@ -7,8 +7,10 @@ from typing import Literal, get_args
 from cuelag.documents import Document
 from cuelag.errors import InputError
 from cuelag.exports import files, prose, tables
+from cuelag.exports.issues import issue_table
 from cuelag.results import DocumentResult, GroupedRun, GroupResult
 from cuelag.services.lexicons.lexicons import whole_lexicon
+from cuelag.services.runs.issues import issue_map
 from cuelag.services.runs.questions import verdicts
 from cuelag.services.site import Site
 from cuelag.store import named, runs, speeches
@@ -20,6 +22,8 @@ Export = Literal[
     "groups.tex",
     "positions.csv",
     "positions.xlsx",
+    "issues.csv",
+    "issues.xlsx",
     "documents.csv",
     "documents.xlsx",
     "cues.csv",
@@ -113,6 +117,8 @@ def _table(stored: StoredRun, kind: str, hypotheses: str | None) -> tables.Expor
             return tables.group_table(run)
         case "positions":
             return tables.position_table(run)
+        case "issues":
+            return issue_table(issue_map(site, stored.row.name or "").items)
         case "documents":
             return tables.document_table(run, stored.speeches(texts=False), stored.columns())
         case "cues":

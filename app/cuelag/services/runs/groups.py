@@ -66,6 +66,7 @@ class Group(Finding):
     remaining: tuple[Share, ...]
     reasons: list[Reasons]
     walk: dict[str, dict[str, float]]
+    cautions: dict[str, str]
 
 
 class Trace(BaseModel):
@@ -139,7 +140,7 @@ def get_group(site: Site, run: str, position: int) -> tuple[Group, Reading]:
         row = named.get(session, RunRow, run)
         states, group = runs.outline(session, row).states, runs.group_at(session, row, position)
         reasons, found = [], group.evidence
-        if found:
+        if group.estimated and found:
             facets, passages = evidence.facets_of(states), _passages(session, row, found)
             pulls = [evidence.pulls(found, facet.members) for facet in facets]
             tops = [evidence.leading(pull, _CUES_SHOWN) for _, pull in pulls]

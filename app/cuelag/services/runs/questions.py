@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter
+from dataclasses import dataclass
 from datetime import datetime
 
 from pydantic import BaseModel
 
-from cuelag.analysis.contrasts import Contrast, Quantity, Where, choose, contrast
+from cuelag.analysis.carriers import find_carriers
+from cuelag.analysis.contrasts import Contrast, Quantity, Where, choose, contrast, select
 from cuelag.analysis.hypotheses import (
     Judgement,
     Rival,
@@ -23,6 +25,7 @@ from cuelag.errors import InputError
 from cuelag.inference.groups import group_label
 from cuelag.services.names import check_free
 from cuelag.services.paging import EVERYTHING, Listing, Window, moment
+from cuelag.services.runs.cautions import cautions_of
 from cuelag.services.runs.runs import get_run, group_keys, list_groups
 from cuelag.services.site import Site
 from cuelag.store import lexicons, named, runs
@@ -33,6 +36,13 @@ from cuelag.tree import PRESETS, Tree
 _BETWEEN_PAIRS = re.compile(r",(?![^()]*\))(?=[^,=]*=)")
 _PAIR = re.compile(r"((?:\([^()]*\)|[^=])*+)=(.*)", re.DOTALL)
 _GROUPS_OFFERED = 500
+
+
+@dataclass(frozen=True)
+class Comparison(Contrast):
+    """A contrast, with the `cautions` that belong beside it."""
+
+    cautions: tuple[str, ...] = ()
 
 
 class Hypotheses(BaseModel):
@@ -119,10 +129,17 @@ def known_ideologies(site: Site) -> list[str]:
     return list(dict.fromkeys(name for tree in trees for name in tree.names[1:]))
 
 
-def compare(site: Site, run: str, first: Quantity, second: Quantity | float) -> Contrast:
+def compare(site: Site, run: str, first: Quantity, second: Quantity | float) -> Comparison:
     """The difference between two quantities of a run, or between one and a number."""
     with site.database.reading() as session:
-        return contrast(runs.for_contrasts(session, named.get(session, RunRow, run)), first, second)
+        row = named.get(session, RunRow, run)
+        stored = runs.for_contrasts(session, row)
+        found, sides = contrast(stored, first, second), [first]
+        sides += [second] if isinstance(second, Quantity) else []
+        carriers = find_carriers(stored, *sides) if len(sides) == 2 else []
+        groups = (group for side in sides for group in select(stored, side.groups))
+        cautions = cautions_of(session, row, stored, groups, carriers)
+    return Comparison(**vars(found), cautions=tuple(cautions))
 
 
 def faint_groups(site: Site, run: str, *sides: Quantity | float) -> list[dict[str, str]]:

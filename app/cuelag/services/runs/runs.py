@@ -5,15 +5,18 @@ from functools import cached_property
 from typing import Any
 
 from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
 
 from cuelag.analysis.contrasts import Time
 from cuelag.analysis.readings import Reading, has_background
 from cuelag.errors import InputError
 from cuelag.exports.tables import check_positions
+from cuelag.readers import Source
 from cuelag.results import GroupedRun, GroupResult, Scope
 from cuelag.services.corpora.corpora import check_columns
 from cuelag.services.corpora.subsets import check_conditions
 from cuelag.services.jobs.jobs import Job, submit
+from cuelag.services.lexicons.issues import issues_in
 from cuelag.services.lexicons.shipped import store_if_shipped
 from cuelag.services.names import check_free
 from cuelag.services.paging import EVERYTHING, Listing, Window, moment
@@ -43,7 +46,8 @@ class RunDetail(RunSummary):
     """A run with all that is needed to repeat it. `notes` belong beside its numbers.
 
     `seeded` lists the ideologies that were grown from seeds. Positions are `scaled` if the
-    lexicon's references set them at −1 and +1.
+    lexicon's references set them at −1 and +1. `issues` are those that its passages are labelled
+    with, if any.
     """
 
     settings: RunSettings
@@ -53,6 +57,7 @@ class RunDetail(RunSummary):
     versions: dict[str, str]
     seeded: list[str]
     scaled: bool
+    issues: list[str]
 
     @cached_property
     def states(self) -> Tree:
@@ -104,6 +109,7 @@ class GroupPosition(BaseModel):
     """A group's place between the poles, with its 95% interval. It is null with no estimate.
 
     `cannot_tell` means that the group has too little signal for it to mean anything.
+    `cautions` say if its text was among the lexicon's references, or lies far from them.
     """
 
     group: dict[str, str]
@@ -111,10 +117,14 @@ class GroupPosition(BaseModel):
     lower: float | None = None
     upper: float | None = None
     cannot_tell: bool
+    cautions: list[str]
 
 
-def start_run(site: Site, request: RunRequest) -> Job:
-    """Check what can be checked at once, and queue the job."""
+def start_run(site: Site, request: RunRequest, issues: Source | None = None) -> Job:
+    """Check what can be checked at once, and queue the job. `issues` replace the request's."""
+    with site.database.reading() as session:
+        spoken = named.get(session, CorpusRow, request.corpus).language
+    found = to_jsonable_python(issues_in(site, issues or request.issues, spoken))
 
     def prepare(session: Session) -> dict[str, Any]:
         check_free(session, RunRow, request.name, "infer")
@@ -127,7 +137,8 @@ def start_run(site: Site, request: RunRequest) -> Job:
                 f"{corpus.name!r} is in {corpus.language!r}. Its cues could match only by accident."
             )
         settings = settings_in(request, RunSettings)
-        return {"corpus_id": corpus.id, "lexicon_id": lexicon.id, "settings": settings}
+        uses = {"corpus_id": corpus.id, "lexicon_id": lexicon.id}
+        return uses | {"settings": settings, "issues": found}
 
     check_conditions(site, request.corpus, request.where)
     store_if_shipped(site, request.lexicon)
@@ -169,6 +180,7 @@ def get_run(site: Site, name: str) -> RunDetail:
             versions=row.versions,
             seeded=[state for state in run.states.names if state in grown],
             scaled=bool(poles) and has_background(run.settings),
+            issues=list(run.issues.terms) if run.issues else [],
         )
 
 
@@ -208,6 +220,7 @@ def positions(site: Site, name: str, window: Window = EVERYTHING) -> Listing[Gro
         lambda group: GroupPosition(
             group=dict(group.key),
             cannot_tell=Reading.of_group(group, outline.states).cannot_tell,
+            cautions=list(group.cautions.values()),
             **(vars(group.position) if group.position else {}),
         )
     )

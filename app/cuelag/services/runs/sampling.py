@@ -5,12 +5,14 @@ one unnamed run. When the last has ended, the run's own job is queued again, to 
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any, NamedTuple
 
 from cuelag.documents import Document
 from cuelag.errors import CuelagError, NotFoundError
 from cuelag.inference.plan import Plan, PlannedGroup, plan_run
+from cuelag.issues import Issues
 from cuelag.progress import Progress, portion
 from cuelag.services.jobs.lease import Lease, LeaseLostError
 from cuelag.services.lexicons.lexicons import whole_lexicon
@@ -52,7 +54,8 @@ def batch_job(lease: Lease) -> None:
     with lease.writing() as session:
         row = session.get_one(RunRow, given["run_id"])
         groups = [PlannedGroup(*group) for group in given["groups"]]
-        plan = Plan(runs.outline(session, row).settings, groups)
+        run = runs.outline(session, row)
+        plan = Plan(run.settings, groups, run.issues)
         runs.discard_groups(session, row.id, [group.place for group in groups])
     batch = _Batch(plan, given["revisions"])
     made_with = _carry_out(lease, batch, row.lexicon_id, lambda: row.id, lease.progress)
@@ -67,7 +70,8 @@ def _start(lease: Lease) -> None:
     sizes = groups, sum(len(batch.revisions) for batch in batches)
 
     def begin(session: Session) -> int:
-        return runs.begin(session, batches[0].plan.settings, *sizes, job_id=lease.id, **uses)
+        plan = batches[0].plan
+        return runs.begin(session, plan.settings, plan.issues, *sizes, job_id=lease.id, **uses)
 
     if len(batches) > 1 and not lease.foreground:
         with lease.waiting() as session:
@@ -92,6 +96,7 @@ def _start(lease: Lease) -> None:
 
 def _plan(lease: Lease) -> list[_Batch]:
     from cuelag.inference.infer import with_cue_rate  # Only a job should pay for importing Numba.
+    from cuelag.inference.subjects import issues_for
 
     site, given = lease.site, lease.parameters
     with site.database.reading() as session:
@@ -107,6 +112,8 @@ def _plan(lease: Lease) -> list[_Batch]:
     ids, words = [ids[at] for at in chosen], [words[at] for at in chosen]
     lexicon = whole_lexicon(site, given["lexicon_id"])
     plan = plan_run([listed[at] for at in chosen], lexicon, settings, site.config.max_draw_bytes)
+    asked = given.get("issues") and parse(Issues, given["issues"])
+    plan = replace(plan, issues=issues_for(lexicon, asked))
 
     def split(size: int) -> Iterator[_Batch]:
         whole = plan.work(words)

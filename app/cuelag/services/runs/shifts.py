@@ -1,13 +1,27 @@
 """Two groups side by side: the shift in each ideology, and the cues that drove it."""
 
+from contextlib import suppress
+
 from pydantic import BaseModel
 
-from cuelag.analysis.contrasts import POSITION, Contrast, Time, is_position, shift
+from cuelag.analysis.carriers import carriers_of
+from cuelag.analysis.contrasts import (
+    POSITION,
+    Contrast,
+    Quantity,
+    Time,
+    UntestableError,
+    is_position,
+    shift,
+)
+from cuelag.analysis.moves import Move, move_between
 from cuelag.analysis.readings import Reading, has_background
+from cuelag.analysis.wording import is_clear
 from cuelag.errors import InputError
 from cuelag.inference import evidence
 from cuelag.inference.groups import group_label
 from cuelag.results import Scope
+from cuelag.services.runs.cautions import cautions_of
 from cuelag.services.runs.findings import Finding, finding_of
 from cuelag.services.site import Site
 from cuelag.store import lexicons, named, runs
@@ -49,7 +63,8 @@ class Side(Finding):
 class Shifts(BaseModel):
     """The change from one group to another. The `items` are shares of the `time`.
 
-    `ideological_position` and `background` are null in a run that has no such thing.
+    `ideological_position` and `background` are null in a run that has no such thing. `move`
+    splits the change of position by issue, in a run that has issues.
     """
 
     before: Side
@@ -59,6 +74,8 @@ class Shifts(BaseModel):
     ideological_position: Contrast | None
     background: Contrast | None
     items: list[Shift]
+    move: Move | None
+    cautions: list[str]
 
 
 def compare_groups(site: Site, run: str, before: int, after: int, time: Time = "all") -> Shifts:
@@ -83,6 +100,15 @@ def compare_groups(site: Site, run: str, before: int, after: int, time: Time = "
             ranked.append([evidence.leading(sign * moved, _DRIVERS) for sign in (1, -1)])
         wanted = old["cue"][[at for lists in ranked for top in lists for at in top]]
         names = lexicons.cues_at(session, row.lexicon_id, wanted.tolist())
+        leading = POSITION if pair[0].position else outline.states.names[1]
+        sides = [(Quantity(leading), [group]) for group in reversed(pair)]
+        clear = is_clear(shift(outline, leading, pair[0], pair[1]))
+        cautions = cautions_of(
+            session, row, outline, pair, carriers_of(outline, sides) if clear else []
+        )
+    move = None
+    with suppress(UntestableError):
+        move = move_between(outline, pair[:1], pair[1:])
     items = []
     for facet, change, lists in zip(facets, changes, ranked, strict=True):
         rose, fell = (
@@ -126,4 +152,6 @@ def compare_groups(site: Site, run: str, before: int, after: int, time: Time = "
         ideological_position=shift(outline, POSITION, pair[0], pair[1]) if placed else None,
         background=shift(outline, ROOT, pair[0], pair[1]) if silent else None,
         items=items,
+        move=move,
+        cautions=cautions,
     )

@@ -111,6 +111,7 @@ class LexiconRow(Base):
     created_at: Mapped[Created]
     shipped_with: Mapped[str | None]
     shipped_digest: Mapped[str | None]
+    held_out: Mapped[dict[str, Any] | None] = mapped_column(deferred=True)
 
 
 class CueRow(Base):
@@ -168,6 +169,7 @@ class RunRow(Base):
     created_at: Mapped[Created]
     made_at: Mapped[float | None]
     speakers: Mapped[list[Any] | None]
+    issues: Mapped[dict[str, Any] | None]
 
 
 class GroupRow(Base):
@@ -182,7 +184,7 @@ class GroupRow(Base):
 
 
 class SpeechRow(Base):
-    """A document in a run. `cues` holds a packed record for each cue."""
+    """A document in a run. `cues` has a packed record for each cue, and `folds` a byte."""
 
     __tablename__ = "run_documents"
     __table_args__ = (Index(None, "run_id", "key"), Index(None, "run_id", "group", "position"))
@@ -198,6 +200,7 @@ class SpeechRow(Base):
     shares: Mapped[list[Any]]
     intervals: Mapped[dict[str, Any] | None]
     cues: Mapped[Blob] = mapped_column(deferred=True)
+    folds: Mapped[Blob | None]
 
 
 class HypothesesRow(Base):

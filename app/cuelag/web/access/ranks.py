@@ -41,6 +41,8 @@ _LISTED = {
         "GET /runs/{}/groups/{}/traces",
         "GET /runs/{}/compare",
         "GET /runs/{}/moved-cues",
+        "GET /runs/{}/issues",
+        "GET /runs/{}/issues/{}/{}",
         "GET /runs/{}/over-time",
         "GET /runs/{}/ranking",
         "GET /runs/{}/speeches",
@@ -61,7 +63,10 @@ _LISTED = {
         "GET /api/v1/runs/{}/groups/{}/traces",
         "GET /api/v1/runs/{}/compare",
         "GET /api/v1/runs/{}/moved-cues",
+        "GET /api/v1/runs/{}/issues",
+        "GET /api/v1/runs/{}/issues/{}/{}",
         "POST /api/v1/runs/{}/contrasts",
+        "POST /api/v1/runs/{}/moves",
     ),
     # These compute, or change only the viewer's own account.
     Rank.VIEWER: (

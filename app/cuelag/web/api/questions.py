@@ -5,9 +5,9 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import BaseModel, Field, FiniteFloat
 
-from cuelag.analysis.contrasts import Contrast, Quantity
+from cuelag.analysis.contrasts import Quantity
 from cuelag.services.runs import questions
-from cuelag.services.runs.questions import Hypotheses, Verdicts
+from cuelag.services.runs.questions import Comparison, Hypotheses, Verdicts
 from cuelag.web.api.paging import Page, Paging
 from cuelag.web.common import TheSite
 
@@ -29,7 +29,7 @@ class NewHypotheses(BaseModel, extra="forbid"):
 
 
 @router.post("/runs/{name}/contrasts")
-def get_contrast(site: TheSite, name: str, body: ContrastRequest) -> Contrast:
+def get_contrast(site: TheSite, name: str, body: ContrastRequest) -> Comparison:
     """A difference, its 95% interval and the chance that it is above zero. Nothing is stored."""
     return questions.compare(site, name, body.first, body.second)
 

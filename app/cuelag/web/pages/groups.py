@@ -5,6 +5,7 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
+from cuelag.analysis.issue_wording import move_finding
 from cuelag.analysis.wording import finding, finer_shifts, move, shift
 from cuelag.errors import CuelagError
 from cuelag.inference.evidence import MIN_PASSAGE_CHANCE
@@ -15,6 +16,7 @@ from cuelag.services.runs.runs import RunDetail
 from cuelag.services.runs.shifts import Shifts
 from cuelag.services.site import Site
 from cuelag.web.charts.colours import colours_of
+from cuelag.web.charts.issues import move_chart
 from cuelag.web.charts.positions import position_chart
 from cuelag.web.charts.rows import Row
 from cuelag.web.charts.series import trace_plots
@@ -112,9 +114,12 @@ def _comparison(site: Site, run: RunDetail, found: Shifts) -> dict[str, Any]:
     ]
     faint = [row.label for row in rows if row.reading.cannot_tell]
     branches = {s.ideology for s in found.items if s.scope == "subtree"}
+    labels = [group_label(side.key) for side in sides]
     moved = None if faint else found.ideological_position
     return {
         "faint": faint,
+        "why": found.move and move_finding(found.move, run.states),
+        "by_issue": found.move and move_chart(run, found.move, f"From {' to '.join(labels)}"),
         "move": moved and move(moved, run.states),
         "headline": shift({s.ideology: s.contrast for s in found.items if s.scope == "subtree"}),
         "finer": finer_shifts(

@@ -58,6 +58,7 @@ def _learn_form(
         error=error,
         form=form,
         corpora=corpora.list_corpora(site).items,
+        lexicons=lexicons.lexicon_names(site),
         options={option.name: option for option in options_of(LearnRequest)},
     )
 
@@ -83,7 +84,8 @@ def learn(request: Request, site: TheSite, form: Submitted) -> Response:
         choice = typed_text(form, "seeds")
         file = _file(form) if choice == "file" else None
         seeds = None if file else choice or None
-        wanted = read_settings(LearnRequest, form, tree=_tree(form) or None, seeds=seeds, **names)
+        chosen = {"tree": _tree(form) or None, "issues": typed_text(form, "issues") or None}
+        wanted = read_settings(LearnRequest, form, seeds=seeds, **names | chosen)
         return go_to("jobs", learning.start_learning(site, wanted, file).id)
 
     return attempt(submit, lambda *why: _learn_form(request, site, form, *why))

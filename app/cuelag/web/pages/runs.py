@@ -52,7 +52,8 @@ def run_form(request: Request, site: TheSite) -> Response:
 def start(request: Request, site: TheSite, form: Submitted) -> Response:
     def submit() -> Response:
         names = {key: typed_text(form, key).strip() for key in ("name", "corpus", "lexicon")}
-        wanted = read_settings(RunRequest, form, by=form.getlist("by"), **names)
+        issues = typed_text(form, "issues") or None
+        wanted = read_settings(RunRequest, form, by=form.getlist("by"), issues=issues, **names)
         return go_to("jobs", runs.start_run(site, wanted).id)
 
     return attempt(submit, lambda *why: _run_form(request, site, form, *why))
