@@ -93,7 +93,9 @@ def misfiled(speeches, lexicon, hosts, seed=0):
 
 def d(study, _):
     hosts = ("Barack Obama", "Hillary Clinton", "John McCain", "Mitt Romney")
-    found = [misfiled(study.load(CAMPAIGN), study.outside_lexicon, hosts, seed) for seed in range(3)]
+    found = [
+        misfiled(study.load(CAMPAIGN), study.outside_lexicon, hosts, seed) for seed in range(3)
+    ]
     table("D. Misfiled speeches", ["Draw of speeches", "On their own side"], enumerate(found, 1))
 
 
@@ -146,7 +148,10 @@ def f(study, _):
             yield [f"{speaker}'s move in {year}", interval(move, "difference")]
         for speaker in ("John McCain", "Barack Obama"):
             own = [d for d in speeches if d.metadata["speaker"] == speaker]
-            yield [f"Random halves of {speaker} that differ", false_alarms(own, study.outside_lexicon)]
+            yield [
+                f"Random halves of {speaker} that differ",
+                false_alarms(own, study.outside_lexicon),
+            ]
 
     table("F. Seeds and contrasts", ["Check", "Result"], checks())
 
