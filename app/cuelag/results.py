@@ -13,6 +13,8 @@ from cuelag.settings import RunSettings
 from cuelag.tree import Tree
 
 MISSING = "(missing)"
+CAUTION = "The text of"
+"""How a run's note begins if it sums up its groups' cautions."""
 MIN_MONITORED_MEAN = 0.02
 """A share below this has no say in whether a group has converged."""
 Scope = Literal["own", "subtree"]

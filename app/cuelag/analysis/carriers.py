@@ -5,14 +5,15 @@ speeches and cues, and runs again.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 import numpy as np
 
-from cuelag.analysis.contrasts import Quantity, contrast, gradient, select
+from cuelag.analysis.contrasts import Quantity, contrast, gradient, is_position, pool, select
 from cuelag.analysis.wording import is_clear
 from cuelag.arrays import Floats, Ints
+from cuelag.inference.evidence import leading
 from cuelag.results import GroupedRun, GroupResult, RunOutline
 
 MOST = 0.5
@@ -20,7 +21,7 @@ MOST = 0.5
 
 @dataclass(frozen=True)
 class Carrier:
-    """Without it, about this `part` of the difference would go.
+    """A speech makes this `part` of the difference, and a cue this part of the evidence for it.
 
     `index` is a speech's position in the run, or a cue's in the lexicon.
     """
@@ -43,43 +44,53 @@ def carriers_of(
     """As `find_carriers`, for two quantities with their groups."""
     if not all("speeches" in group.evidence for _, groups in sides for group in groups):
         return []  # The run is older than this evidence.
-    first, second = (_losses(run, *side) for side in sides)
-    difference, found = first[0] - second[0], []
-    kinds: Sequence[Literal["speech", "cue"]] = ("speech", "cue")
-    for kind, (these, one), (those, other) in zip(kinds, first[1:], second[1:], strict=True):
-        index, which = np.unique(np.append(these, those), return_inverse=True)
-        part = np.bincount(which, np.append(one, -other), len(index)) / (difference or np.inf)
-        if part.max(initial=0) >= MOST:
-            found.append(Carrier(kind, int(index[part.argmax()]), round(min(part.max(), 1.0), 2)))
-    return found
+    totals = [sum(g.evidence["speech_time"].sum(axis=0, dtype=float) for g in s) for _, s in sides]
+    means = [total / total.sum() for total in map(np.asarray, totals)]
+    slopes = [gradient(run, side[0], mean) for side, mean in zip(sides, means, strict=True)]
+    first, second = (pool(run, *side)[0] for side in sides)
+    difference = first - second
+    if is_position(run, sides[0][0].share):  # Its slope is the lean's, without the poles' scale.
+        difference = means[0] @ slopes[0] - means[1] @ slopes[1]
+    groups = [some for _, some in sides]
+    speech, loss = _difference(*map(_speech_losses, groups, slopes))
+    found = [
+        Carrier("speech", speech[at], loss[at] / difference) for at in leading(loss * difference, 1)
+    ]
+    if all("weight" in group.evidence for some in groups for group in some):
+        cue, pull = _difference(*map(_cue_pulls, groups, slopes, [np.mean(means, axis=0)] * 2))
+        pull = pull * np.sign(difference)
+        # Where pulls both ways nearly cancel, any one cue would seem to be the whole of their sum.
+        whole = max(pull.sum(), pull.clip(0).sum() / 2)
+        found += [Carrier("cue", cue[at], pull[at] / whole) for at in leading(pull, 1)]
+    return [replace(c, part=round(min(float(c.part), 1), 2)) for c in found if c.part >= MOST]
 
 
-def _losses(
-    run: RunOutline, quantity: Quantity, groups: Sequence[GroupResult]
-) -> tuple[float, tuple[Ints, Floats], tuple[Ints, Floats]]:
-    """A side's value, and its speeches and its cues with what it would lose without each.
+def _difference(
+    first: tuple[Ints, Floats], second: tuple[Ints, Floats]
+) -> tuple[list[int], Floats]:
+    """The sum of the first side's values less the second's, for each speech or cue."""
+    index, which = np.unique(np.append(first[0], second[0]), return_inverse=True)
+    return index.tolist(), np.bincount(which, np.append(first[1], -second[1]), len(index)) * 1.0
 
-    A speech's is exact, if the others stay as they are. A cue's is to first order: the covariance
-    of the group's draws, times the log likelihood that its uses add to each state.
+
+def _joined(groups: Sequence[GroupResult], name: str) -> Any:
+    return np.concatenate([group.evidence[name] for group in groups])
+
+
+def _speech_losses(groups: Sequence[GroupResult], slope: Floats) -> tuple[Ints, Floats]:
+    """What a side would lose without each speech, if the others stayed as they are."""
+    time = _joined(groups, "speech_time").astype(float)
+    rest = time.sum(axis=0) - time
+    others = rest.sum(axis=1) > 1e-6 * time.sum()
+    without = rest[others] / rest[others].sum(axis=1, keepdims=True)
+    return _joined(groups, "speeches")[others], (time.sum(axis=0) / time.sum() - without) @ slope
+
+
+def _cue_pulls(groups: Sequence[GroupResult], slope: Floats, mean: Floats) -> tuple[Ints, Floats]:
+    """The evidence that each cue gives for a greater quantity, per word.
+
+    A use gives the covariance of the quantity with its log rate, over states with these shares.
     """
-    speeches, time = (
-        np.concatenate([group.evidence[name] for group in groups])
-        for name in ("speeches", "speech_time")
-    )
-    whole = time.sum(axis=0, dtype=np.float64)
-    mean = whole / whole.sum()
-    slope = gradient(run, quantity, mean)
-    rest = whole - time
-    others = rest.sum(axis=1) > 1e-6 * whole.sum()
-    by_speech = (mean - rest[others] / rest[others].sum(axis=1, keepdims=True)) @ slope
-    cues, by_cue = [np.zeros(0, np.int32)], [np.zeros(0)]
-    for group in groups:
-        if "weight" in group.evidence:
-            moves = np.cov(group.draws["raw"].reshape(-1, len(mean)).T) @ slope
-            logs = np.log(group.evidence["likelihood"]) * group.evidence["weight"][:, None]
-            cues.append(group.evidence["cue"])
-            by_cue.append(logs @ moves * group.weight / whole.sum())
-    value = mean @ slope
-    if quantity.time == "remaining":  # Its slope leaves out its level.
-        value = (mean @ gradient(run, Quantity(quantity.share), mean)) / max(1 - mean[0], 1e-6)
-    return float(value), (speeches[others], by_speech), (np.hstack(cues), np.hstack(by_cue))
+    pulls = np.log(_joined(groups, "likelihood")) @ (mean * (slope - mean @ slope))
+    words = sum(group.word_count for group in groups)
+    return _joined(groups, "cue"), pulls * _joined(groups, "weight") / words

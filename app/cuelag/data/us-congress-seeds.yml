@@ -4,20 +4,20 @@
 # A seed matches as written, in any case; * stands for any letters.
 # To change them, copy this file and give it to `cuelag learn --seeds`.
 left:
-  far-left: [under capitalism, capitalist class, capitalist system, capitalists, class struggle,
-    class war, ruling class, working-class people, the bosses, labor movement, general strike,
-    picket line*, social movements, mass movement*, liberation movement*, neoliberal*, austerity,
-    imperialism, imperialist*, colonialism, corporate power, political revolution,
-    democratic socialis*]
+  far-left: [capitalism, under capitalism, capitalist class, capitalist system, capitalists,
+    anti-capitalist*, profit system, class struggle, class war, ruling class, the working class,
+    the bosses, workers' power, general strike, marxis*, socialist organization*, social movements,
+    mass movement*, mass struggle*, revolutionary movement*, neoliberal*, imperialism, imperialist*,
+    american empire, u.s. empire, colonialism]
   progressive: [living wage, income inequality, economic inequality, racial wealth gap, mass incarceration,
     environmental justice, racial justice, climate justice, economic justice, reproductive justice,
     systemic racism, structural racism, institutional racism, corporate greed, fossil fuel industry,
     millionaires and billionaires, citizens united, communities of color, universal health care,
     low-income communities, marginalized communities, big polluters]
   religious-left: [love thy neighbor, brother's keeper, least of these, social gospel, the gospel*,
-    kingdom of god, beloved community, faith communit*, faith tradition*, faith leaders, interfaith,
-    catholic social, works of mercy, moral document*, peacemakers, disciples, god's children,
-    god's creation]
+    scripture*, sermon on the mount, the prophets, kingdom of god, beloved community, faith communit*,
+    faith tradition*, people of faith, congregations, catholic social, works of mercy, moral document*,
+    peacemakers, disciples, god's children, god's creation]
   center-left: [workforce development, job training, skills training, apprenticeship*, innovation economy,
     clean energy economy, clean energy jobs, advanced manufacturing, strengthen the middle class,
     middle-class tax, 21st century economy, jobs of the future, skilled workforce, community college*,
@@ -36,10 +36,12 @@ right:
     libertarianism, libertarians, rent-seeking, cronyism, occupational licens*, asset forfeiture,
     eminent domain, nanny state, surveillance state]
   populist: [elites, elitist*, liberal elite*, coastal elite*, ruling elite*, political elite*,
-    globalist*, globalism, the swamp, rigged, political class, ruling class, donor class,
-    political establishment, washington insiders, career politicians, corrupt politicians,
-    special interests, well-connected, powerful interests, corrupt system, oligarchy, media elite*,
-    liberal media, mainstream media, fake news, corporate media]
+    global elite*, washington elite*, globalist*, globalism, the swamp, rigged, political class,
+    ruling class, donor class, political establishment, washington establishment,
+    establishment politicians, washington insiders, career politicians, corrupt politicians,
+    washington cartel, uniparty, special interests, powerful interests, big donors, well-connected,
+    politically connected, corrupt system, oligarchy, forgotten men, forgotten man, media elite*,
+    liberal media, mainstream media, corporate media]
   religious-right: [unborn, preborn, sanctity of life, sanctity of human life, sanctity of marriage, pro-life,
     right to life, culture of life, innocent life, abortion industry, religious liberty, traditional marriage,
     one man and one woman, judeo-christian, christian values, traditional values, god-given, almighty god,

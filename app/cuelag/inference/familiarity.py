@@ -1,7 +1,7 @@
 """How a run's texts stand to the lexicon's references: among them, or far from them."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +11,7 @@ from cuelag.documents import Document, year_of
 from cuelag.inference.blocks import GroupInput
 from cuelag.lexicon.matching import Matches
 from cuelag.lexicon.model import Lexicon
-from cuelag.results import CueSequence, GroupResult
+from cuelag.results import CAUTION, CueSequence, GroupResult
 from cuelag.settings import RunSettings
 from cuelag.text.fingerprints import fingerprints
 from cuelag.text.tokens import Tokens
@@ -89,16 +89,16 @@ def caution_notes(
 ) -> Iterator[str]:
     """A sentence for the whole run on each kind of caution."""
     counts = Counter(kind for group in groups for kind in group.cautions)
-    many: Mapping[str, str] = {k: f"{n:,} of {len(groups):,} groups" for k, n in counts.items()}
+    many = {k: f"{CAUTION} {n:,} of {len(groups):,} groups" for k, n in counts.items()}
     if "references" in many:
         yield (
-            f"Some or all of the text of {many['references']} was among the lexicon's references. "
+            f"{many['references']} was, wholly or in part, among the lexicon's references. "
             + _reading(settings)
         )
     if "years" in many and lexicon.calibration and lexicon.calibration.years:
-        yield f"The text of {many['years']} lies outside {_years(lexicon.calibration.years)}"
+        yield f"{many['years']} lies outside {_years(lexicon.calibration.years)}"
     if "vocabulary" in many:
         yield (
-            f"The text of {many['vocabulary']} has under {SPARSE_CUES:.0%} as many cues as the "
+            f"{many['vocabulary']} has under {SPARSE_CUES:.0%} as many cues as the "
             "references would, so the lexicon knows little of its vocabulary."
         )

@@ -16,7 +16,7 @@ from cuelag.documents import Document
 from cuelag.inference.blocks import GroupInput
 from cuelag.issues import SUBJECT, Issues, Scale
 from cuelag.lexicon.model import Lexicon
-from cuelag.lexicon.repeats import freshness
+from cuelag.lexicon.repeats import PASSAGE_WINDOW_WORDS, echoes, freshness
 from cuelag.lexicon.subjects import find_subjects
 from cuelag.text.tokens import Tokens
 
@@ -77,7 +77,8 @@ def weigh_passages(
         done += len(part)
     cue, passage = member.joined("cue"), np.concatenate(places)
     score = lexicon.scores_for(member.folds)[member.folds, cue]
-    weight = freshness(member.joined("echo")) * (score != 0)
+    place = np.cumsum(member.joined("lag") + 1)
+    weight = freshness(echoes(place, cue, passage, PASSAGE_WINDOW_WORDS)) * (score != 0)
     found["cues"] = np.bincount(passage, weight, len(found))
     found["score"] = np.bincount(passage, weight * score, len(found))
     errors: Floats = np.zeros(len(issues.labels))

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from cuelag.arrays import Floats, Ints, owners_of, ranges
+from cuelag.arrays import Flags, Floats, Ints, ranges
 from cuelag.issues import Issues, Scale
 from cuelag.kernels import in_threads
 from cuelag.learning.calibration import Reader
 from cuelag.learning.holdout import MIN_UNITS
 from cuelag.lexicon.matching import find_matches
 from cuelag.lexicon.model import side_scores
-from cuelag.lexicon.repeats import echoes, freshness
+from cuelag.lexicon.repeats import PASSAGE_WINDOW_WORDS, echoes, freshness
 from cuelag.lexicon.subjects import find_subjects
 
 _LEAST_CUES = 100
@@ -35,9 +35,11 @@ def measure_scales(reader: Reader, issues: Issues, kinds: Collection[str]) -> Is
     shape = (2, len(labels), units)
 
     def read(fold: int) -> Floats:
-        token, score, weight = _uses(reader, fold, (side >= 0) & (reader.split.fold == fold), kinds)
+        token, cue, score = _uses(reader, fold, (side >= 0) & (reader.split.fold == fold), kinds)
         passage = np.searchsorted(references.passages.bounds, token, "right") - 1
-        issue = found.issue[np.searchsorted(found.bounds, token, "right") - 1]
+        subject = np.searchsorted(found.bounds, token, "right") - 1
+        issue = found.issue[subject]
+        weight = freshness(echoes(token, cue, subject, PASSAGE_WINDOW_WORDS))
         cell = np.ravel_multi_index((side[passage], issue, reader.split.unit[passage]), shape)
         sums = [np.bincount(cell, weight * score**power, np.prod(shape)) for power in range(3)]
         return np.reshape(sums, (3, *shape))
@@ -56,19 +58,18 @@ def measure_scales(reader: Reader, issues: Issues, kinds: Collection[str]) -> Is
 
 
 def _uses(
-    reader: Reader, fold: int, held: Ints, kinds: Collection[str]
-) -> tuple[Ints, Floats, Floats]:
-    """The first token, the score and the weight of each use of a cue in the `held` passages."""
-    (terms, effects, _), passages = reader.models[fold], reader.references.passages
+    reader: Reader, fold: int, held: Flags, kinds: Collection[str]
+) -> tuple[Ints, Ints, Floats]:
+    """The first token, the cue and the score of each sided use in the `held` passages' own words."""
+    (terms, effects, _), references = reader.models[fold], reader.references
     if not (terms and held.any()):
-        return np.zeros(0, np.int64), np.zeros(0), np.zeros(0)
-    starts, ends = passages.bounds[:-1][held], passages.bounds[1:][held]
-    token, references = ranges(starts, ends), reader.references
+        return np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0)
+    starts, ends = references.passages.bounds[:-1][held], references.passages.bounds[1:][held]
+    token = ranges(starts, ends)
     found = find_matches(references.tokens.take(starts, ends), terms, references.masked[token])
-    first, document = token[found.first], passages.document[held][owners_of(found.bounds)]
     score = side_scores(reader.tree, reader.states, effects, kinds)[found.cue]
-    own = (score != 0) & ~references.copied[first]
-    return first, score, freshness(echoes(first, found.cue, document)) * own
+    own = (score != 0) & ~references.copied[token[found.first]]
+    return token[found.first[own]], found.cue[own], score[own]
 
 
 def _scale(cues: Floats, scores: Floats, overall: Scale | None) -> Scale | None:

@@ -34,13 +34,13 @@ MIN_EFFECT = 0.5
 RECRUIT_CEILING = 1.5
 _RECRUIT_SCALE, _RECRUIT_DISCOUNT = 0.7, 0.3
 """Recruits come in clusters and were chosen for being extreme, so their effects are shrunk."""
-MIN_AUC = 0.65
-"""Of forty lists of unrelated political phrases, one did this well, and most were at 0.5."""
+MIN_AUC = 0.6
+"""Forty lists of unrelated political phrases scored from 0.43 to 0.58."""
 MIN_PASSAGES = 10
 _PENALTY, _TOLERANCE = 2.0, 0.05
 _LEAST_USES, _MOST_OWNERS = 3, 5
 _PASSAGES_AN_OWNER, _PART_AN_OWNER = 10, 0.05
-_FOLDS = 3
+_FOLDS, _DEALS = 3, 3
 _RIVALS = 30_000
 
 
@@ -191,29 +191,37 @@ class Seeding:
 
         In turn a third of the seeds and a third of the authors are hidden. The hidden authors'
         passages with only a hidden seed are scored against their side's that have none of its
-        seeds. A list of unrelated phrases finds nothing.
+        seeds. A list of unrelated phrases finds nothing. Which seeds are hidden together matters
+        much, so they are dealt several times.
         """
         uses, tree = self.uses, self.labels.tree
         rng, whole = np.random.default_rng(0), self.passage_nodes()
-        # Dealing the seeds out in order of their uses gives each fold as many passages.
+        sampled = (whole > 0) | (rng.random(len(whole)) < _RIVALS / len(whole))
         order = np.lexsort(
             (np.bincount(uses.seed[uses.counts], minlength=len(uses.node)), uses.node)
         )
-        seed_fold = np.argsort(order) % _FOLDS
+        hand, place = np.divmod(np.argsort(order), _FOLDS)
         fold = (rng.permutation(self._owner.max() + 1) % _FOLDS)[self._owner]
-        sampled = (whole > 0) | (rng.random(len(whole)) < _RIVALS / len(whole))
+        # Dealing the seeds out in order of their uses gives each fold as many passages.
+        deals = [
+            rng.permuted(np.tile(np.arange(_FOLDS), (hand.max() + 1, 1)), axis=1)[hand, place]
+            for _ in range(_DEALS)
+        ]
 
-        def read(at: int) -> tuple[Ints, Floats, Flags]:
-            shown = self.passage_nodes(seed_fold != at)
+        def read(trial: int) -> tuple[Ints, Floats, Flags, Ints]:
+            deal, at = divmod(trial, _FOLDS)
+            shown = self.passage_nodes(deals[deal] != at)
             weights = self.recruits(shown, fold != at) @ tree.subtrees
             held = np.flatnonzero((fold == at) & sampled & (self._side >= 0))
-            return held, self._present[held] @ weights, shown[held] == 0
+            return held, self._present[held] @ weights, shown[held] == 0, np.full(len(held), trial)
 
-        held, scores, unseen = map(
-            np.concatenate, zip(*in_threads(read, range(_FOLDS)), strict=True)
+        trials = _DEALS * _FOLDS
+        held, scores, unseen, trial = map(
+            np.concatenate, zip(*in_threads(read, range(trials)), strict=True)
         )
         document = self.passages.document[held]
-        source, tests = self.candidates.references.source[document], {}
+        # Each trial has its own weights, so scores compare only within one.
+        source, tests = self.candidates.references.source[document] * trials + trial, {}
         on_side = sides(self.labels)[:, self.labels.node[document]]
         for node in self.nodes:
             inside = tree.subtrees[node, whole[held]]

@@ -12,7 +12,7 @@ from cuelag.analysis.readings import Reading, has_background
 from cuelag.errors import InputError
 from cuelag.exports.tables import check_positions
 from cuelag.readers import Source
-from cuelag.results import GroupedRun, GroupResult, Scope
+from cuelag.results import CAUTION, GroupedRun, GroupResult, Scope
 from cuelag.services.corpora.corpora import check_columns
 from cuelag.services.corpora.subsets import check_conditions
 from cuelag.services.jobs.jobs import Job, submit
@@ -63,6 +63,11 @@ class RunDetail(RunSummary):
     def states(self) -> Tree:
         """The tree without its folded ideologies."""
         return self.tree.without(self.folded)
+
+    @property
+    def cautions(self) -> list[str]:
+        """The notes on how the texts stand to the lexicon's references."""
+        return [note for note in self.notes if note.startswith(CAUTION)]
 
     @property
     def has_fine(self) -> bool:
