@@ -46,9 +46,8 @@ def gap(run):
 def test_references_lose_most_of_the_edge_that_they_have_from_being_learned(references, overfitted):
     run = infer(references, overfitted, QUICK)
     as_new = infer(references, replace(overfitted, held_out=None), QUICK)
-    print(gap(run), gap(as_new))
     assert gap(run) < gap(as_new) / 3
-    assert run.notes[0].startswith("The text of 20 of 20 groups was, wholly or in part, among")
+    assert run.notes[1].startswith("The text of 20 of 20 groups was, wholly or in part, among")
     assert run.groups[0].cautions["references"].startswith("All of this text")
 
 

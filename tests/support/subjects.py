@@ -9,7 +9,7 @@ from support.texts import FILLER, NEUTRAL, PHRASES
 
 MARKERS = {"poverty": "hunger", "army": "soldiers", "farms": "harvest"}
 ISSUES_YAML = "".join(f"{issue}: [{word}]\n" for issue, word in MARKERS.items())
-LEFT_RATE = {"poverty": (0.95, 0.6), "army": (0.4, 0.05), "farms": (0.8, 0.2)}
+LEFT_RATE = {"poverty": (1, 0.55), "army": (0.45, 0), "farms": (0.8, 0.2)}
 """On each issue, the part of a left and of a right author's phrases that are the left's."""
 
 
@@ -46,7 +46,7 @@ def references(seed=0):
     return [
         document
         for right, side in enumerate(("left", "right"))
-        for author in range(10)
+        for author in range(16)
         for document in speeches(
             rng, {"ideology": side, "author": f"{side}{author}", "year": "1990"}, right, passages=2
         )

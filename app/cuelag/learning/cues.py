@@ -17,10 +17,10 @@ from cuelag.lexicon.seeds import Seeds
 from cuelag.tree import Tree
 
 SEED_WEIGHT = 3.0
-"""A seed is twenty times likelier in a stretch of its ideology than in one of its parent."""
+"""A seed is at least twenty times likelier in a stretch of its ideology than in its parent's."""
 _SEEDS_A_WORD, _HEAVIEST_SEED = 0.01, 6.0
-"""With no labels, a stretch of an ideology has a seed in every hundred words. With fewer, a speech
-that only touches on it would be wholly of it, and could not be told from one that dwells on it."""
+"""A stretch of a seeded ideology has a seed in every hundred words. With fewer, a speech that only
+touches on it would be wholly of it, and the recruits alone could give it to one that has none."""
 _WITHOUT_LABELS = 0.5
 """Without labels the recruits alone decide what is background, and so they count for less."""
 
@@ -28,21 +28,25 @@ Table = dict[str, dict[str, float]]
 """Weights by term, and then by ideology."""
 
 
-def table_of(
-    candidates: Candidates,
-    parts: Iterable[tuple[tuple[str, ...], Weights]],
-    dropped: Collection[str],
-) -> Table:
-    """Several fits' weights, with the names of their columns, but for those `dropped`."""
+def table_of(candidates: Candidates, parts: Iterable[tuple[tuple[str, ...], Weights]]) -> Table:
+    """Several fits' weights, with the names of their columns."""
     table: Table = {}
     for names, (terms, values) in parts:
         for column, name in enumerate(names):
-            used = np.flatnonzero((np.abs(values[:, column]) >= 1e-3) & (name not in dropped))
+            used = np.flatnonzero(np.abs(values[:, column]) >= 1e-3)
             for term, weight in zip(
                 terms[used].tolist(), values[used, column].round(4).tolist(), strict=True
             ):
                 table.setdefault(candidates.names[term], {})[name] = weight
     return {term: weights for term, weights in table.items() if max(weights.values()) > 0}
+
+
+def without(table: Table, dropped: Collection[str]) -> Table:
+    """The table without some ideologies' weights, or the cues that then favour none."""
+    if not dropped:
+        return table
+    kept = {t: {n: w for n, w in each.items() if n not in dropped} for t, each in table.items()}
+    return {term: weights for term, weights in kept.items() if max(weights.values(), default=0) > 0}
 
 
 @dataclass(frozen=True)
@@ -134,10 +138,10 @@ def in_background(frequency: Floats, table: Table, found: Seeding) -> Floats:
 
 
 def with_dense_seeds(table: Table, frequency: Floats, words: float, found: Seeding) -> Table:
-    """The table with rare seeds made heavier. `frequency` is from `in_background`."""
+    """The table with rare seeds made heavier, but for those of the ideologies that labels teach."""
     uses, rate = found.uses, dict(zip(table, frequency / max(words, 1), strict=True))
     table = dict(table)
-    for node in found.nodes:
+    for node in sorted(set(found.nodes) - found.labels.taught):
         name = found.labels.tree.names[node]
         seeds = [
             term for term in compress(uses.term, uses.node == node) if name in table.get(term, {})

@@ -1,6 +1,6 @@
 """From labelled documents, or from seeds, to a lexicon with its report card (paper 2)."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -17,24 +17,20 @@ from cuelag.learning.copies import first_copies
 from cuelag.learning.cues import (
     Grown,
     Table,
-    as_effects,
     count_cues,
     grow,
     in_background,
-    table_of,
     with_dense_seeds,
 )
-from cuelag.learning.divisions import Division
-from cuelag.learning.fits import Fit, Weights
-from cuelag.learning.issue_scales import measure_scales
+from cuelag.learning.fits import Fit
 from cuelag.learning.labels import Labels, classes_below, read_labels
 from cuelag.learning.memory import hold_out, reference_years
-from cuelag.learning.paper_methods import fit_whole_tree
 from cuelag.learning.references import Passages, References, prepare
 from cuelag.learning.seeding import PASSAGE_WORDS, Seeding, find_seeds
+from cuelag.learning.taught import Taught, teach
 from cuelag.learning.terms import Candidates, find_candidates, paper_candidates
 from cuelag.lexicon.model import Cue, Lexicon
-from cuelag.lexicon.report import RESTART_RATE, Calibration, ReportCard, frequency_band
+from cuelag.lexicon.report import RESTART_RATE, Calibration, ReportCard
 from cuelag.lexicon.seeds import Seeds
 from cuelag.progress import Progress, portion, silent
 from cuelag.settings import LearnSettings
@@ -83,9 +79,9 @@ class Learner:
         self.kept = first_copies(chosen, labels)
         self.documents, self.language = [chosen[at] for at in self.kept], language
         self._duplicates = len(chosen) - len(self.kept)
-        self._scales: tuple[object, Issues | None] = (None, None)
         self._references: References | None = None
         self._fits: dict[object, Fit] = {}
+        self._last: tuple[object, Taught | None] = (None, None)
 
     def read(self, progress: Progress = silent) -> References:
         """The corpus's words."""
@@ -132,11 +128,10 @@ class Learner:
             issues.check_language(self.language)
         references, tree = self.read(portion(progress, 0, 0.2)), labels.tree
         progress(0.2, "Finding the terms")
-        split, fits = self._from_labels(labels, portion(progress, 0.3, 0.8))
-        tests = {name: test for fit in fits for name, test in fit.separations.items()}
-        grades, grown = grading.labelled_grades(references, labels, tests), Grown()
-        finals = [(fit.names, fit.final) for fit in fits]
-        learned = table_of(self._candidates, finals, ())
+        taught = self._taught(labels, portion(progress, 0.3, 0.8))
+        grades = grading.labelled_grades(references, labels, taught.tests if taught else {})
+        grown, found = Grown(), None
+        learned = taught.table(grown, ()) if taught else {}
         if seeds:
             progress(0.8, "Growing the seeds")
             found = self.seeding(labels, seeds)
@@ -145,9 +140,9 @@ class Learner:
         everything = grown.added_to(learned, ())
         cued = {name for weights in everything.values() for name in weights if weights[name] > 0}
         folded = grading.fold(tree, grades, cued, self.settings.fold)
-        if not labels.taught:  # A parent then has nothing else to be known by.
-            grown = grown.folded(folded)
-        if not (table := self._table(finals, grown, folded)):
+        # With no labels, a parent has nothing but its folded ideologies' cues to be known by.
+        grown = grown if taught else grown.folded(folded)
+        if not (table := taught.table(grown, folded) if taught else grown.added_to({}, folded)):
             raise InputError(
                 f"No phrase marks any ideology in these {len(references.tokens.word):,} words. "
                 "Add more text for each label, or lower the penalty."
@@ -155,12 +150,11 @@ class Learner:
 
         progress(0.9, "Calibrating on held-out texts")
         frequency, words = count_cues(references, list(table), self._balance(labels))
-        if split:
-            used = labels.node[references.passages.document] >= 0
-            rates = calibration.held_out_rates(self._candidates, split, fits[0], used)
-            frequency *= rates[frequency_band(frequency)]
-        else:
+        if taught:
+            frequency = taught.in_new_texts(frequency, labels)
+        elif found:
             frequency = in_background(frequency, table, found)
+        if found:
             table = with_dense_seeds(table, frequency, words, found)
         cues = self._cues(table, frequency + _UNSEEN_USES, grown)
         scale = self._calibration(labels, folded, words)
@@ -169,45 +163,36 @@ class Learner:
         )
         readings: dict[str, Floats] = {}
         error = measured = held_out = None
-        if split:
-            reader = self._reader(lexicon, labels, split, fits, grown)
-            taught = [name for name in lexicon.states.names if tree.index(name) in labels.taught]
-            readings = calibration.read_ideologies(reader, taught)
+        if taught:
+            reader = taught.reader(lexicon, labels, grown)
+            named = [name for name in lexicon.states.names if tree.index(name) in labels.taught]
+            readings = calibration.read_ideologies(reader, named)
             poles, error = calibration.find_poles(reader, readings)
-            scale = replace(scale, poles=poles, cue_errors=self._cue_errors(fits[0], lexicon))
-            held_out = hold_out(reader, lexicon, [name for fit in fits for name in fit.names])
+            scale = replace(scale, poles=poles, cue_errors=taught.cue_errors(lexicon))
+            held_out = hold_out(reader, lexicon, taught.names)
             if issues and lexicon.states.poles:
                 progress(0.95, "Placing the references on each issue")
-                measured = self._measured(issues, reader, fits, scale.kinds)
+                measured = taught.with_scales(issues, lexicon, labels)
 
-        kind = split.kind if split else holdout.whole_unit(references)
+        kind = taught.split.kind if taught else holdout.whole_unit(references)
         card = grading.completed(grades, lexicon, readings)
         notes = (*labels.notes, *grading.notes(references, lexicon, kind, card, self._duplicates))
-        search = (fits[0].penalty, fits[0].tried) if fits else (None, ())
+        search = (taught.fits[0].penalty, taught.fits[0].tried) if taught else (None, ())
         report = ReportCard(kind, *search, card, error, notes)
-        lexicon = replace(lexicon, report=report, calibration=scale, held_out=held_out)
+        if issues and not measured:
+            measured = with_expected_scale(issues, replace(lexicon, calibration=scale))
         return replace(
-            lexicon, issues=issues and (measured or with_expected_scale(issues, lexicon))
+            lexicon, report=report, calibration=scale, issues=measured, held_out=held_out
         )
 
-    def _measured(
-        self, issues: Issues, reader: calibration.Reader, fits: list[Fit], kinds: tuple[str, ...]
-    ) -> Issues | None:
-        """The issues with their scales. Those depend on the labels' weights, and not on seeds."""
-        key = (issues, [id(fit) for fit in fits], reader.states.poles and reader.tree)
-        if self._scales[0] != key or self.settings.method != "sage":
-            self._scales = key, measure_scales(reader, issues, kinds)
-        return self._scales[1]
-
-    def _table(
-        self,
-        parts: Iterable[tuple[tuple[str, ...], Weights]],
-        grown: Grown,
-        folded: Collection[str],
-    ) -> Table:
-        """The cues. The paper's methods put some of a parent's in its children, so theirs stay."""
-        dropped = folded if self.settings.method == "sage" else ()
-        return grown.added_to(table_of(self._candidates, parts, dropped), dropped)
+    def _taught(self, labels: Labels, progress: Progress) -> Taught | None:
+        """What the labels teach, if anything."""
+        if self._last[0] != (key := (labels.tree, labels.taught, labels.node.tobytes())):
+            taught = (
+                teach(self._candidates, labels, self._fits, progress) if labels.taught else None
+            )
+            self._last = key, taught
+        return self._last[1]
 
     def _calibration(self, labels: Labels, folded: Collection[str], words: float) -> Calibration:
         """All of it that needs no held-out texts."""
@@ -224,65 +209,6 @@ class Learner:
             kinds=kinds,
             years=reference_years(self.read(), labels.node >= 0),
         )
-
-    def _reader(
-        self, lexicon: Lexicon, labels: Labels, split: holdout.Split, fits: list[Fit], grown: Grown
-    ) -> calibration.Reader:
-        """Each fold's sides. A cue that the lexicon lacks is rare, so its passages are its uses."""
-        scale, references, models = lexicon.calibration, self.read(), []
-        assert scale
-        counts = self._passage_counts | {cue.term: cue.frequency for cue in lexicon.cues}
-        is_side = [name not in scale.kinds for name in lexicon.tree.names]
-        for fold in range(holdout.FOLDS):
-            table = self._table(
-                [(fit.names, fit.folds[fold]) for fit in fits], grown, lexicon.folded
-            )
-            effects, frequency = as_effects(table, lexicon.tree), [counts[term] for term in table]
-            models.append(
-                calibration.FoldLexicon(list(table), effects * is_side, np.array(frequency))
-            )
-        node = labels.node[references.passages.document]
-        return calibration.Reader(
-            references,
-            split,
-            node,
-            lexicon.tree,
-            lexicon.states,
-            models,
-            scale.words or 1,
-            scale.restart_rate,
-        )
-
-    def _from_labels(
-        self, labels: Labels, progress: Progress
-    ) -> tuple[holdout.Split | None, list[Fit]]:
-        """The folds, and a fit for each division that labels teach, the root's first."""
-        if not labels.taught:
-            return None, []
-        references, tree, settings = self.read(), labels.tree, self.settings
-        node, fits = labels.node[references.passages.document], list[Fit]()
-        below = {
-            parent: [child for child in tree.children(parent) if child in labels.taught]
-            for parent in sorted({tree.parents[child] for child in labels.taught})
-        }
-        branch = classes_below(tree, 0, below[0], node)
-        split = holdout.split(references, branch)
-        if settings.method != "sage":
-            return split, [fit_whole_tree(self._candidates, labels, split, progress)]
-        for parent, children in below.items():
-            label = classes_below(tree, parent, children, node)
-            names = tuple(tree.names[child] for child in children)
-            key = (names, label.tobytes(), branch.tobytes())
-            if len(np.unique(label[label >= 0])) < 2:
-                continue
-            if key not in self._fits:
-                # Labels are less sure below the top level, so λ is doubled there.
-                penalty = 2 * (fits[0].penalty or 1) if fits else settings.penalty
-                division = Division(self._candidates, split, names, label, top=not parent)
-                part = portion(progress, len(fits) / len(below), (len(fits) + 1) / len(below))
-                self._fits[key] = division.fit(penalty, not (parent and settings.fold), part)
-            fits.append(self._fits[key])
-        return split, fits
 
     def seeding(self, labels: Labels, seeds: Seeds) -> Seeding:
         """The seeds' passages in this corpus."""
@@ -311,14 +237,3 @@ class Learner:
         phrases = dict(zip((names[at] for at in found), written, strict=True)) | {**grown.phrases}
         counts = dict(zip(table, frequency.round(1).tolist(), strict=True))
         return tuple(Cue(term, phrases[term], table[term], counts[term]) for term in sorted(table))
-
-    @cached_property
-    def _passage_counts(self) -> dict[str, float]:
-        counts = self._candidates.presence.sum(axis=0).tolist()
-        return dict(zip(self._candidates.names, counts, strict=True))
-
-    def _cue_errors(self, fit: Fit, lexicon: Lexicon) -> tuple[float, ...]:
-        counts = {cue.term: cue.frequency for cue in lexicon.cues}
-        names = [self._candidates.names[term] for term in fit.final.terms.tolist()]
-        frequency = np.array([counts.get(name, 0.0) for name in names])
-        return calibration.cue_errors(fit, frequency) if names else ()

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from cuelag.arrays import Flags, Ints
-from cuelag.documents import year_of
 from cuelag.learning.calibration import Reader
 from cuelag.learning.references import References
 from cuelag.lexicon.held_out import HeldOut, cue_key
@@ -17,8 +16,7 @@ _OUTLYING = 0.01
 
 def reference_years(references: References, used: Flags) -> tuple[int, int] | None:
     """The first and last year of the documents that are `used`, if most of their text is dated."""
-    year = np.array([year_of(document.metadata) or 0 for document in references.documents])
-    words = np.diff(references.tokens.bounds) * used
+    year, words = references.year, np.diff(references.tokens.bounds) * used
     if 2 * words @ (year > 0) <= words.sum():
         return None
     ends = [_OUTLYING, 1 - _OUTLYING]

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from cuelag.arrays import Flags, Ints, bounds_of, owners_of
-from cuelag.documents import Document, column_values, first_column
+from cuelag.documents import Document, column_values, first_column, year_of
 from cuelag.learning.copies import copied_words
 from cuelag.lexicon.masking import covered, name_mask, phrase_terms
 from cuelag.progress import Progress
@@ -88,6 +88,11 @@ class References:
         """One run of words in how many is kept, and those runs' first tokens and hashes."""
         every = max(1 << (len(self.tokens.word) // _MOST_PRINTS).bit_length(), _DENSEST_PRINTS)
         return every, *fingerprints(self.tokens, every)
+
+    @cached_property
+    def year(self) -> Ints:
+        """Each document's year, or 0."""
+        return np.array([year_of(document.metadata) or 0 for document in self.documents])
 
     @cached_property
     def owner(self) -> Ints:

@@ -66,8 +66,17 @@ class Candidates:
             (np.ones(len(cue), np.float32), cue, starts), (len(bounds) - 1, len(terms))
         )
 
+    @cached_property
+    def _phrases(self) -> dict[int, str]:
+        return {}
+
     def phrases(self, terms: Ints) -> list[str]:
         """How each term is usually written: the commonest of a few of its uses."""
+        if len(new := np.setdiff1d(terms, list(self._phrases)).astype(np.int64)):
+            self._phrases.update(zip(new.tolist(), self._spell(new), strict=True))
+        return [self._phrases[term] for term in terms.tolist()]
+
+    def _spell(self, terms: Ints) -> list[str]:
         wanted = np.zeros(len(self), np.bool_)
         wanted[terms] = True
         uses = np.flatnonzero(wanted[self.term])

@@ -11,12 +11,14 @@ import numpy as np
 
 from cuelag.arrays import Flags, Ints, bounds_of, owners_of
 from cuelag.documents import Document
-from cuelag.kernels import kernel
+from cuelag.kernels import in_threads, kernel
 from cuelag.lexicon.repeats import echoes
 from cuelag.lexicon.terms import AS_WRITTEN, PUNCTUATION, marked_parts
 from cuelag.results import CueSequence
 from cuelag.settings import TextSettings
 from cuelag.text.tokens import Tokens, Vocabulary, tokenise
+
+_WORDS_A_PART = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,18 @@ def find_matches(tokens: Tokens, terms: Sequence[str], masked: Flags | None = No
     """
     masked = np.zeros(len(tokens.word), np.bool_) if masked is None else masked
     trie = _trie(terms, tokens.vocabulary)
-    cue, first, last = _match(tokens.spelling, tokens.joined, tokens.opens, masked, trie)
+    # No match crosses into another document, so many of them can be shared out.
+    starts = tokens.bounds[np.searchsorted(tokens.bounds, range(0, len(masked), _WORDS_A_PART))]
+    ends = np.unique([0, *starts, len(masked)]).tolist()
+
+    def match(part: slice) -> Ints:
+        words = tokens.spelling[part], tokens.joined[part], tokens.opens[part]
+        cue, first, last = _match(*words, masked[part], trie)
+        return np.array([cue, first + part.start, last + part.start])
+
+    parts = list(map(slice, ends, ends[1:])) or [slice(0, 0)]
+    found = list(in_threads(match, parts)) if len(parts) > 1 else [match(parts[0])]
+    cue, first, last = np.hstack(found)
     return Matches(np.searchsorted(first, tokens.bounds), cue, first, last)
 
 
@@ -141,7 +154,8 @@ def _vagueness(term: str) -> int:
 
 def _readings(symbol_ids: dict[str, int], vocabulary: Vocabulary) -> tuple[Ints, Ints]:
     """The symbols that each spelling can stand for: its stem, and the other parts that it fits."""
-    by_stem = np.array([symbol_ids.get(stem, -1) for stem in vocabulary.stems], np.int64)
+    by_stem, places = np.full(len(vocabulary.stems) + 1, -1), vocabulary.stem_places
+    by_stem[[places.get(part, -1) for part in symbol_ids]] = list(symbol_ids.values())
     stem_symbols = by_stem[vocabulary.stem[vocabulary.spelled]]
     spellings = np.flatnonzero(stem_symbols >= 0).tolist()
     symbols = stem_symbols[spellings].tolist()

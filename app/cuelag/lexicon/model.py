@@ -70,7 +70,9 @@ class Lexicon:
             raise LimitError(f"The lexicon has {len(self.cues):,} cues; the limit is {MAX_CUES:,}.")
         ideology_of = Leanings(self.tree, self.folded).ideology
         named = tuple(
-            Cue(cue.term, cue.phrase, cue.weights, cue.frequency, ideology_of(cue.weights))
+            cue
+            if (name := ideology_of(cue.weights)) == cue.ideology
+            else Cue(cue.term, cue.phrase, cue.weights, cue.frequency, name)
             for cue in self.cues
         )
         object.__setattr__(self, "cues", named)

@@ -39,6 +39,11 @@ class Vocabulary:
     spelled: Ints
 
     @cached_property
+    def stem_places(self) -> dict[str, int]:
+        """Each stem's index."""
+        return {stem: at for at, stem in enumerate(self.stems)}
+
+    @cached_property
     def word_forms(self) -> dict[str, list[int]]:
         """The spellings of each word that is no placeholder, in alphabetical order."""
         forms: dict[str, list[int]] = {word: [] for word in sorted(self.words) if word[:1] != "<"}
