@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from benchmarks.validity import ablation, abroad, legislators, seeds, speeches
+from benchmarks.validity import ablation, abroad, issues, legislators, seeds, speeches
 from benchmarks.validity.study import Study
 
 TESTS = {
@@ -11,7 +11,8 @@ TESTS = {
     for test in (
         *(legislators.a, legislators.a2, legislators.b, legislators.b2, legislators.power),
         *(speeches.c, speeches.d, speeches.e, speeches.f, speeches.g, abroad.h),
-        *(seeds.i, seeds.j, seeds.manifestos, abroad.irish, ablation.steps, ablation.corrections),
+        *(seeds.i, seeds.j, issues.k, issues.issues, seeds.manifestos),
+        *(abroad.irish, ablation.steps, ablation.corrections),
     )
 }
 
@@ -32,7 +33,7 @@ def main():
         help="Test on a quarter of the training authors, and on the manifestos of 1997.",
     )
     parser.add_argument(
-        "--shipped", action="store_true", help="Use the shipped lexicon for tests C to G, and I."
+        "--shipped", action="store_true", help="Use the shipped lexicon for tests C to G, I and L."
     )
     given = parser.parse_args()
     study = Study(given.data, given.development, given.lexicons, given.shipped)

@@ -60,7 +60,7 @@ def measure_scales(reader: Reader, issues: Issues, kinds: Collection[str]) -> Is
 def _uses(
     reader: Reader, fold: int, held: Flags, kinds: Collection[str]
 ) -> tuple[Ints, Ints, Floats]:
-    """The first token, the cue and the score of each sided use in the `held` passages' own words."""
+    """The first token, the cue and the score of each sided use in these passages' own words."""
     (terms, effects, _), references = reader.models[fold], reader.references
     if not (terms and held.any()):
         return np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0)
