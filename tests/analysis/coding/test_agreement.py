@@ -121,6 +121,8 @@ def test_a_half_coded_sample_still_stands_for_the_run():
     rights = Coder("coder 1", "person", {item.id: "left" for item in sample.items[20:]})
     partial = coder_agreement(sample, [rights])
     assert "stand for only 10% of the run" in " ".join(wording.agreement_cautions(partial))
+    assert "rest on 20 of the passages" in wording.agreement_cautions(partial)[0]
+    assert partial.comparisons[0].agreement.lower is None
     assert "the run's" not in wording.agreement_findings(partial)[0]
 
 

@@ -10,6 +10,7 @@ from cuelag import Lexicon, Seeds, TextSettings, Tree
 from cuelag.analysis.coding.matching import cue_lists, score_matches
 from cuelag.analysis.coding.model import Coder, Item, Sample
 from cuelag.analysis.coding.settings import ListSettings
+from cuelag.analysis.coding.wording import matching_cautions
 from cuelag.errors import InputError
 from cuelag.lexicon.model import Cue
 from cuelag.lexicon.terms import typed_terms
@@ -79,6 +80,12 @@ def test_chance_and_p_are_those_of_all_the_shuffles():
         assert score.p == pytest.approx((shares >= shares[0] - 1e-9).mean(), abs=0.01)
     assert (pooled.exact.share, pooled.answers, pooled.cannot_tell) == (0.5, 10, 1)
     assert pooled.opposite == 1
+
+
+def test_an_unfinished_judge_is_pointed_out():
+    for answers, cautions in ((NAMES, 0), (NAMES[:2], 1)):
+        scores = score_matches(LISTS, [judge("judge 1", *answers)])
+        assert len(matching_cautions(LISTS, scores)) == cautions
 
 
 def test_a_model_is_scored_apart():

@@ -17,7 +17,7 @@ MOST_TO_PAIR = 8
 """With more coders than this, the pairs are too many to read, and only the pooled α is given."""
 
 _REPLICATES = 2000
-_FEWEST_FOR_AN_INTERVAL = 30  # With fewer, a few heavy passages decide it, and it is too narrow.
+FEWEST_FOR_AN_INTERVAL = 30  # With fewer, a few heavy passages decide it, and it is too narrow.
 # An interval is withheld if a coefficient is undefined in more than this part of the replicates.
 _MOST_UNDEFINED = 0.025
 
@@ -191,7 +191,7 @@ def _figures(parts: Floats, passages: int) -> list[Figure | None]:
     for coefficient in (coefficients.observed, coefficients.kappa, coefficients.alpha):
         value, draws = float(coefficient(parts.sum(axis=0))), coefficient(replicates)
         bounds = []
-        if passages >= _FEWEST_FOR_AN_INTERVAL and np.isnan(draws).mean() <= _MOST_UNDEFINED:
+        if passages >= FEWEST_FOR_AN_INTERVAL and np.isnan(draws).mean() <= _MOST_UNDEFINED:
             bounds = np.nanquantile(draws, [0.025, 0.975]).round(6).tolist()
         # Where every passage agrees, so does every replicate, which shows no certainty.
         varies = len(set(bounds)) > 1

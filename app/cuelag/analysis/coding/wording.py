@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from cuelag.analysis.coding.agreement import Agreement, Comparison, Figure
+from cuelag.analysis.coding.agreement import FEWEST_FOR_AN_INTERVAL, Agreement, Comparison, Figure
 from cuelag.analysis.coding.matching import Matches
 from cuelag.analysis.coding.model import Sample
 from cuelag.analysis.wording import percent, span
@@ -70,6 +70,11 @@ def agreement_cautions(agreement: Agreement) -> list[str]:
     if pooled and all(each.model_labelled for each in pooled):
         cautions.append(_NO_PERSON)
     for each in pooled:
+        if each.passages < FEWEST_FOR_AN_INTERVAL:
+            cautions.append(
+                f"The figures for {compared(each)} rest on {each.passages} of the passages, which "
+                "is too few for an interval."
+            )
         if each.second and each.first == "1 person":
             cautions.append("With one person's labels, nothing shows how reliable the labels are.")
         if agreement.weighted and each.second and each.covered < _NEARLY_ALL:
@@ -100,9 +105,15 @@ def matching_findings(scores: Sequence[Matches]) -> list[str]:
     ]
 
 
-def matching_cautions(scores: Sequence[Matches]) -> list[str]:
+def matching_cautions(sample: Sample, scores: Sequence[Matches]) -> list[str]:
     """What a reader must know before quoting the scores."""
-    return [_NO_PERSON] * (bool(scores) and all(each.model_labelled for each in scores))
+    cautions = [_NO_PERSON] * (bool(scores) and all(each.model_labelled for each in scores))
+    if unfinished := sum(not each.pooled and each.answers < len(sample.items) for each in scores):
+        cautions.append(
+            f"Lists are still unanswered by {unfinished} of the judges. The scores leave those "
+            "out, and flatter a judge who took the easy lists first."
+        )
+    return cautions
 
 
 def method(sample: Sample, settings: Mapping[str, Any]) -> str:

@@ -62,7 +62,10 @@ def results_of(
         cautions = wording.agreement_cautions(levels[0])
     else:
         matches = score_matches(sample, coders)
-        findings, cautions = wording.matching_findings(matches), wording.matching_cautions(matches)
+        findings, cautions = (
+            wording.matching_findings(matches),
+            wording.matching_cautions(sample, matches),
+        )
     notes, method = [*cautions, *sample.notes], wording.method(sample, settings)
     return Results(
         findings=findings, cautions=notes, method=method, agreement=levels, matches=matches
