@@ -2,31 +2,42 @@
 
 import argparse
 import os
-import re
+import shlex
 import subprocess
 import sys
 import tempfile
 import time
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
-import numpy as np
+import httpx
 from fastapi.testclient import TestClient
 from sqlalchemy import event
 
 from benchmarks import corpora
-from benchmarks.report import best_time, table
-from benchmarks.scale import files
-from cuelag import Document, load_lexicon
+from benchmarks.report import table
+from benchmarks.scale import files, shapes
 from cuelag.services.config import Config
 from cuelag.services.site import Site
 from cuelag.web.app import create_app
 from tests.support import servers
 
-SIZES = ("ten", "once", "tenfold")
-HEADER = ["Ten documents", "The corpus", "Ten times it"]
+SIZES = {"ten": "Ten documents", "once": "The corpus", "tenfold": "Ten times it"}
 RUN = ["--corpus", "talks", "--lexicon", "us-congress"]
+EXPORTS = ("groups.xlsx", "documents.csv", "cues.csv", "contrasts.csv", "draws.zip")
+COMMANDS = [
+    "proportions run",
+    "positions run",
+    "over-time run",
+    *(f"export run {name} FILE" for name in EXPORTS),
+    "lexicon export us-congress FILE",
+    "validate run --against score --unit documents",
+    "appendix run FILE",
+    "archive run FILE",
+    "reproduce FILE",
+    "publish run FOLDER",
+]
 PAGES = [
     "/",
     "/corpora/talks",
@@ -41,183 +52,195 @@ PAGES = [
     "/runs/run/compare?before=0&after=1",
     "/runs/run/speeches",
     "/runs/run/speeches/5",
+    "/runs/run/over-time",
+    "/runs/run/ranking",
+    "/runs/run/validation",
+    "/runs/run/coding",
     "/hypotheses/table-3",
     "/api/v1/corpora/talks/documents?limit=10",
     "/api/v1/lexicons/us-congress/cues",
+    "/api/v1/lexicons/us-congress/export",
     "/api/v1/runs/run/proportions",
     "/api/v1/runs/run/documents",
     "/api/v1/jobs/1/report",
 ]
+# A child's peak memory starts from its parent's size, so this small process goes between.
+_WATCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(status, time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss)
+"""
 
 
 def copies(documents, count):
     return [replace(d, id=f"{d.id}/{copy}") for copy in range(count) for d in documents]
 
 
-def command(home, *arguments, **environment):
-    """Wall time and peak memory."""
-    settings = os.environ | {"CUELAG_HOME": str(home)} | environment
-    # A child's peak starts from its parent's size, so a small process goes between.
-    watcher = (
-        "import resource, subprocess, sys, time; start = time.perf_counter();"
-        "status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL);"
-        "print(status, time.perf_counter() - start, resource.getrusage(-1).ru_maxrss)"
-    )
-    line = [sys.executable, "-c", watcher, sys.executable, "-m", "cuelag", *map(str, arguments)]
-    done = subprocess.run(line, env=settings, capture_output=True, text=True, check=True)
-    status, seconds, peak = done.stdout.split()
-    assert status == "0", done.stderr[-2000:]
-    return f"{float(seconds):.1f} s, {int(peak) / 2**20:.2f} GB"
-
-
 class Bench:
     def __init__(self, given, scratch):
         self.given, self.scratch = given, scratch
-        self.campaign = corpora.load(given.data, "campaign-2008-2012")
-        self.talks = dict(
-            zip(SIZES, (self.campaign[::65], self.campaign, copies(self.campaign, 10)), strict=True)
-        )
-        self.study = cache(self._study)
+        self.campaign = [
+            replace(d, metadata={**d.metadata, "score": str(int(d.metadata["party"] == "R"))})
+            for d in corpora.load(given.data, "campaign-2008-2012")
+        ]
+        sized = (self.campaign[::65], self.campaign, copies(self.campaign, 10))
+        self.talks = dict(zip(SIZES, sized, strict=True))
+        self.client, self.queries = cache(self._client), 0
+
+    def command(self, home, *arguments, **environment):
+        """Its time, and the peak memory of its largest process."""
+        settings = os.environ | {"CUELAG_HOME": str(home)} | environment
+        settings.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed copy has its bytecode.
+        line = [
+            sys.executable,
+            "-c",
+            _WATCHER,
+            sys.executable,
+            "-m",
+            "cuelag",
+            *map(str, arguments),
+        ]
+        done = subprocess.run(line, env=settings, capture_output=True, text=True, check=True)
+        status, wall, cpu, peak = done.stdout.split()
+        assert status == "0", done.stderr[-2000:]
+        return f"{float(cpu if self.given.cpu else wall):.1f} s, {int(peak) / 2**20:.2f} GB"
+
+    def show(self, title, header, rows):
+        """`rows` pairs each label with what measures its cells. Only those asked for are run."""
+        wanted = [row for row in rows if any(text in row[0] for text in self.given.rows)]
+        if wanted:
+            table(title, header, ([label, *measure()] for label, measure in wanted))
+
+    def show_by_size(self, title, heading, rows):
+        sizes = self.given.sizes
+        lazy = [(label, partial(map, measure, sizes)) for label, measure in rows]
+        self.show(title, [heading, *map(SIZES.get, sizes)], lazy)
 
     def folder(self):
         return Path(tempfile.mkdtemp(dir=self.scratch))
 
     def stocked(self, documents):
-        command(home := self.folder(), "import", "talks", files.write(home, "jsonl", documents))
-        command(home, "lexicon", "report", "us-congress")
+        home = self.folder()
+        self.command(home, "import", "talks", files.write(home, "jsonl", documents))
+        self.command(home, "lexicon", "report", "us-congress")
         return home
 
-    def _study(self, size):
+    def infer(self, size):
+        """Make the study of that size afresh, and time its run."""
         home = self.stocked(self.talks[size])
-        command(home, "hypotheses", "add", "table-3")
-        return home, command(home, "infer", "run", *RUN, "--by", "speaker,epoch")
+        self.command(home, "hypotheses", "add", "table-3")
+        timed = self.command(home, "infer", "run", *RUN, "--by", "speaker,epoch")
+        link = self.scratch / size
+        link.unlink(missing_ok=True)
+        link.symlink_to(home.name)
+        return timed
+
+    def study(self, size):
+        if not (self.scratch / size).exists():
+            self.infer(size)
+        return self.scratch / size
 
     def imports(self):
         def timed(kind, size):
             if kind in ("docx", "pdf") and size == "tenfold" and not self.given.slow:
                 return "not run"
             path = files.write(home := self.folder(), kind, self.talks[size])
-            return command(home, "import", "talks", path)
+            return self.command(home, "import", "talks", path)
 
-        rows = ([kind, *(timed(kind, size) for size in SIZES)] for kind in self.given.formats)
-        table("Import", ["Format", *HEADER], rows)
+        self.show_by_size("Import", "Format", [(k, partial(timed, k)) for k in self.given.formats])
 
     def commands(self):
-        def rows():
-            yield ["infer", *(self.study(size)[1] for size in SIZES)]
-            exports = ("groups.xlsx", "documents.csv", "cues.csv", "contrasts.csv", "draws.zip")
-            lines = [f"export run {name} FILE" for name in exports] + ["archive run FILE"]
-            for line in ["proportions run", *lines, "reproduce FILE", "publish run FOLDER"]:
-                homes = [self.study(size)[0] for size in SIZES]
-                paths = [{"FILE": home / "file", "FOLDER": home / "site"} for home in homes]
-                words = [[path.get(word, word) for word in line.split()] for path in paths]
-                yield [f"`{line}`", *(command(h, *w) for h, w in zip(homes, words, strict=True))]
+        def timed(line, size):
+            home = self.study(size)
+            paths = {"FILE": home / "file", "FOLDER": home / "site"}
+            if line.startswith("reproduce"):
+                self.command(home, "archive", "run", paths["FILE"])
+            return self.command(home, *(paths.get(word, word) for word in shlex.split(line)))
 
-        table("Commands", ["Command", *HEADER], rows())
+        rows = [(f"`{line}`", partial(timed, line)) for line in COMMANDS]
+        self.show_by_size("Commands", "Command", [("infer", self.infer), *rows])
+
+    def _client(self, size):
+        def count(*_):
+            self.queries += 1
+
+        site = Site(Config(home=self.study(size)))
+        event.listen(site.database.engine, "before_cursor_execute", count)
+        return TestClient(create_app(site), "http://localhost")
 
     def pages(self):
-        sites = [Site(Config(home=self.study(size)[0])) for size in SIZES]
-        clients, queries = [TestClient(create_app(site), "http://localhost") for site in sites], []
-        for site in sites:
-            event.listen(
-                site.database.engine, "before_cursor_execute", lambda *_: queries.append(1)
-            )
+        clock = time.process_time if self.given.cpu else time.perf_counter
 
-        def timed(request):
-            request().raise_for_status()
-            queries.clear()
-            return f"{1000 * best_time(request, 5):.0f} ms, {len(queries) // 5}"
+        def timed(method, address, size, body=None):
+            client, times = self.client(size), []
+            for _ in range(5):
+                self.queries, start = 0, clock()
+                client.request(method, address, json=body).raise_for_status()
+                times.append(1000 * (clock() - start))
+            return f"{times[0]:.0f}, then {min(times):.0f} ms, {self.queries}"
 
-        def rows():
-            for address in PAGES:
-                yield [f"`{address}`", *(timed(lambda: c.get(address)) for c in clients)]
-            body = {"text": self.campaign[100].text}
-            yield [
-                "Scoring a speech",
-                *(timed(lambda: c.post("/api/v1/runs/run/score", json=body)) for c in clients),
-            ]
-
-        table("Pages, and their queries", ["Address", *HEADER], rows())
+        rows = [(f"`{address}`", partial(timed, "GET", address)) for address in PAGES]
+        score = partial(
+            timed, "POST", "/api/v1/runs/run/score", body={"text": self.campaign[100].text}
+        )
+        title = "Pages: the first view, later ones, and their queries"
+        self.show_by_size(title, "Address", [*rows, ("Scoring a speech", score)])
 
     def learning(self):
         training = corpora.load(self.given.data, "congress-train")
 
         def timed(documents):
-            words = sum(len(d.text.split()) for d in documents)
-            return [
-                f"{words:,}",
-                command(self.stocked(documents), "learn", "new", "--corpus", "talks"),
-            ]
+            return [self.command(self.stocked(documents), "learn", "new", "--corpus", "talks")]
 
         sizes = (training[::165], training[::10], training, copies(training, 3))
-        table("Learning, with its cross-validation", ["Words", "`learn`"], map(timed, sizes))
+        rows = [(f"{sum(len(d.text.split()) for d in s):,}", partial(timed, s)) for s in sizes]
+        self.show("Learning, with its cross-validation", ["Words", "`learn`"], rows)
 
     def shapes(self):
-        words = " ".join(d.text for d in self.campaign).split()
-        posts = [
-            Document(str(n), " ".join(words[16 * n : 16 * n + 25]), {"speaker": f"S{n % 20}"})
-            for n in range(100_000)
-        ]
-        pieces = [
-            Document(str(n), " ".join(words[400 * n : 400 * n + 400]), {"speaker": f"S{n // 2}"})
-            for n in range(4000)
-        ]
-        book = [Document("book", " ".join(words[:500_000]), {"speaker": "S"})]
-
-        def rows():
-            for name, documents in (
-                ("100,000 posts in 20 groups", posts),
-                ("2,000 groups of 800 words", pieces),
-                ("One 500,000-word document", book),
-            ):
-                yield [
-                    name,
-                    command(self.stocked(documents), "infer", "run", *RUN, "--by", "speaker"),
-                ]
-            home, rng = self.stocked(self.campaign), np.random.default_rng(0)
-            leaves = {
-                f"b{branch}": [f"b{branch}-{leaf}" for leaf in range(8)] for branch in range(7)
-            }
-            (home / "tree.yaml").write_text(str(leaves))
-            names = [*leaves, *(leaf for below in leaves.values() for leaf in below)]
-            terms = [
-                cue.term
-                for cue in load_lexicon("us-congress").cues[::5]
-                if re.fullmatch("[a-z_]+", cue.term)
+        def run(make, by="speaker"):
+            return [
+                self.command(self.stocked(make(self.campaign)), "infer", "run", *RUN, "--by", by)
             ]
-            (home / "words.csv").write_text(
-                "term,ideology\n" + "".join(f"{t},{rng.choice(names)}\n" for t in terms)
-            )
-            command(
-                home, "lexicon", "import", "wide", home / "words.csv", "--tree", home / "tree.yaml"
-            )
-            wide = [
-                "--corpus",
-                "talks",
-                "--lexicon",
-                "wide",
-                "--by",
-                "speaker,epoch",
-                "--max-sweeps",
-                1000,
-            ]
-            yield ["A 64-node tree, up to 1,000 sweeps", command(home, "infer", "run", *wide)]
 
-        table("Odd shapes", ["Shape", "`infer`"], rows())
+        def wide():
+            home = self.stocked(self.campaign)
+            self.command(home, "lexicon", "import", "wide", *shapes.wide_word_list(home))
+            settings = ["--lexicon", "wide", "--by", "speaker,epoch", "--max-sweeps", 1000]
+            return [self.command(home, "infer", "run", "--corpus", "talks", *settings)]
+
+        def large_import():
+            path = self.given.data / "recent-train.jsonl.gz"
+            return [self.command(self.folder(), "import", "talks", path)]
+
+        rows = [
+            ("100,000 posts in 20 groups", partial(run, shapes.posts)),
+            ("2,000 groups of 800 words", partial(run, shapes.small_groups)),
+            ("134 speeches by id", partial(run, lambda documents: documents[::4][:134], "id")),
+            ("One 500,000-word document", partial(run, shapes.book)),
+            ("A 64-node tree, up to 1,000 sweeps", wide),
+            ("Importing recent-train", large_import),
+        ]
+        self.show("Odd shapes", ["Work", "Time"], rows)
 
     def starting(self):
-        def rows():
-            yield ["`cuelag --help`", command(self.folder(), "--help")]
+        def server():
             start = time.perf_counter()
             with servers.web_server({"CUELAG_HOME": str(self.folder())}) as (address, _):
-                subprocess.run(
-                    ["curl", "-sf", f"{address}/healthz"], capture_output=True, check=True
-                )
-                yield ["A new server's first answer", f"{time.perf_counter() - start:.1f} s"]
-            home, cold = self.stocked(self.talks["ten"]), {"NUMBA_CACHE_DIR": str(self.folder())}
-            yield ["The first run after an install", command(home, "infer", "run", *RUN, **cold)]
+                httpx.get(f"{address}/healthz", trust_env=False).raise_for_status()
+                return [f"{time.perf_counter() - start:.1f} s"]
 
-        table("Starting", ["Step", "Time"], rows())
+        def first_run():
+            home, cold = self.stocked(self.talks["ten"]), {"NUMBA_CACHE_DIR": str(self.folder())}
+            return [self.command(home, "infer", "run", *RUN, **cold)]
+
+        rows = [
+            ("`cuelag --help`", lambda: [self.command(self.folder(), "--help")]),
+            ("A new server's first answer", server),
+            ("The first run after an install", first_run),
+        ]
+        self.show("Starting", ["Step", "Time"], rows)
 
 
 def main():
@@ -225,10 +248,17 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="The folder of corpora.")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    parser.add_argument(
+        "--rows", nargs="+", default=[""], help="Only rows with one of these texts."
+    )
+    parser.add_argument("--sizes", nargs="+", choices=SIZES, default=list(SIZES))
     parser.add_argument("--formats", nargs="+", choices=files.FORMATS, default=files.FORMATS)
     parser.add_argument("--slow", action="store_true", help="Import 6,480 docx and PDF files too.")
+    parser.add_argument("--cpu", action="store_true", help="Give CPU time, on a busy machine.")
+    parser.add_argument("--keep", type=Path, help="A folder whose runs later calls use again.")
     given = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as temporary:
+        (scratch := (given.keep or Path(temporary)).resolve()).mkdir(exist_ok=True)
         bench = Bench(given, scratch)
         for part in given.only:
             getattr(bench, part)()
