@@ -57,7 +57,7 @@ if TYPE_CHECKING:
     from cuelag.subsets import subset as subset
     from cuelag.tree import Tree as Tree
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 _MODULES = {
     "analysis.checks.robustness": ("robustness",),

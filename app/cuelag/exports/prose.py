@@ -113,6 +113,7 @@ def methods(run: GroupedRun, lexicon: Lexicon, provenance: str, name: str | None
         _sampler_sentence(run),
         _interval_sentence(run, lexicon),
         _position_sentence(run, lexicon),
+        _issues_sentence(run),
         *run.notes,
     ]
     paragraph = " ".join(filter(None, sentences))
@@ -175,6 +176,19 @@ def _position_sentence(run: GroupedRun, lexicon: Lexicon) -> str:
         f"A position is the share of {high} less that of {low}, rescaled so that held-out "
         f"references average −1 for {low} and +1 for {high}. Its interval includes the error of "
         f"that scale, {_how_known(lexicon)}."
+    )
+
+
+def _issues_sentence(run: GroupedRun) -> str:
+    if not (issues := run.issues):
+        return ""
+    sentence = f"Passages were labelled with {len(issues.terms)} issues, from {issues.origin}."
+    if not issues.overall:
+        return sentence
+    own = sum(scale.own for name, scale in issues.scales.items() if name in issues.terms)
+    return (
+        f"{sentence} A position on an issue is the mean log odds of its passages' cues. For "
+        f"{own} of the issues it is scaled by the held-out references' two sides on that issue."
     )
 
 

@@ -51,6 +51,7 @@ class Plan:
     origin: str = ""
     notes: tuple[str, ...] = ()
     issues: Issues | None = None
+    issues_named: str = ""
 
 
 def start_learning(
@@ -74,6 +75,7 @@ def start_learning(
     flat = request.tree is not None and tree is None
     plan = Plan(0, tree.to_yaml() if tree else None, settings, language, flat)
     plan = replace(plan, issues=issues_in(site, issues or request.issues, language))
+    plan = replace(plan, issues_named=request.issues if isinstance(request.issues, str) else "")
     if found:
         checked = checked_seeds(found.seeds, tree, TextSettings(language))
         plan = replace(plan, seeds=checked, origin=found.origin, notes=found.notes)

@@ -73,6 +73,7 @@ def learn_form(request: Request, site: TheSite, job: int = 0) -> Response:
     choice = presets.get(asked.plan.tree, "own") if asked.plan.tree else "flat"
     fields = {"name": asked.name, "corpus": asked.corpus, "tree": choice}
     fields["tree_yaml"] = asked.plan.tree or ""
+    fields["issues"] = asked.plan.issues_named
     form = Typed(fields | typed_settings(asked.plan.settings))
     return _learn_form(request, site, form, error=get_job(site, job).error or "")
 
