@@ -5,6 +5,7 @@ const drawChart = (() => {
   const PRINT = { paper: "#ffffff", ink: "#1f2329", rule: "#dcd9d2" };
   const CONFIG = { displayModeBar: false, showSendToCloud: false, responsive: true };
   const PRINT_WIDTH = 900;
+  const PHONE_WIDTH = 520;
   const LETTER_WIDTH = 7.6;
   const NOTE_LINE = 16;
   const NOTE_LETTERS = 130;
@@ -86,6 +87,7 @@ const drawChart = (() => {
     const labelled = figure.data.some((trace) => trace.type === "bar");
     const layout = () => ({ ...structuredClone(withLabels(figure, labels, plot.clientWidth)), template: template(pageTheme()) });
     Plotly.newPlot(plot, named(figure.data, plot.clientWidth - 140), layout(), CONFIG);
+    if (figure.layout.meta?.phone && plot.clientWidth < PHONE_WIDTH) Plotly.relayout(plot, figure.layout.meta.phone);
     if (labels.length) addEventListener("resize", () => Plotly.react(plot, plot.data, layout(), CONFIG));
     follow(plot, element.querySelectorAll(".targets a"));
     element.addEventListener("click", async ({ target }) => {

@@ -160,7 +160,7 @@ def test_the_ranking_names_every_group_in_order_on_one_scale(client, monkeypatch
     assert len(chart(client, "/runs/parties/ranking", "overview")["links"]) == 24
     searched = chart(client, "/runs/parties/ranking?search=1997+WORK&share=left", "named")
     (label,) = searched["figure"]["layout"]["yaxis"]["ticktext"]
-    assert label.removesuffix(" (not converged)") == "Workers, 1997"
+    assert label.removesuffix(" *") == "Workers, 1997"
 
 
 def test_left_center_and_right_keep_their_order_and_colours_however_they_are_stored(site, client):

@@ -29,6 +29,7 @@ class Chart:
 
     The page sets `legend` in HTML, which wraps on a phone; a download has Plotly's own.
     A trace's `meta` may give, for each point, the place among `links` of the page that it opens.
+    A layout's `meta.phone` has changes for a narrow screen.
     Downloads are named `file`, or else after the chart's place in the page, and have the `note`
     below them. `labels` name lines at their ends, and the page's script keeps them apart.
     """

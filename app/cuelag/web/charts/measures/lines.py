@@ -264,9 +264,10 @@ class LineChart:
         untold = f"Left out, with too little signal to tell a side: {'; '.join(names)}{more}."
         if self.faint:
             untold = "A hollow point has too little signal to tell a side."
+        told = ", where a side can be told" * self.series.measure.needs_signal
         sentences = [
             what_a_point_is(self.series),
-            "Small dots are single documents." * dots,
+            f"Small dots are single documents{told}." * dots,
             "A dotted line crosses a gap." * gaps,
             untold * bool(self.untold),
             "A dashed upright starts a line's next epoch." * uprights,

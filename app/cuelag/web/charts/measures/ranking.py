@@ -95,6 +95,7 @@ class RankingCharts:
             cells = [getattr(g.estimate, name, None) for name in figures]
             about = [self.measure.share, self.measure.time]
             rows.append([*g.key.values(), *about, *cells, not g.estimate, g.converged])
+        layout["meta"] = {"phone": {"yaxis.tickfont.size": 9, "xaxis.nticks": 4}}
         poles = reference_lines(self.run, self.measure, self._axis["range"], "x")
         drawn = chart(
             f"{subject(self.measure, self.run.states)}, by group",
@@ -106,7 +107,8 @@ class RankingCharts:
             converged=all(group.converged for group in groups),
         )
         grey = "A dot is grey if its interval holds 0." * (self.measure.ideology is None)
-        words = caption(self.run, self.measure, note, grey)
+        starred = "A group with * has not converged." * any(not g.converged for g in groups)
+        words = caption(self.run, self.measure, note, grey, starred)
         return replace(drawn, file=f"{self.run.name}-ranking", note=words)
 
     def named(self, groups: Sequence[Ranked]) -> Chart:
@@ -155,4 +157,4 @@ class RankingCharts:
 
 
 def _label(group: Ranked, longest: int) -> str:
-    return plain(group_label(group.key), longest) + " (not converged)" * (not group.converged)
+    return plain(group_label(group.key), longest) + " *" * (not group.converged)

@@ -90,9 +90,15 @@ class TimeAxis:
             ticks = [day for day in months if (12 * day.year + day.month - 1) % every == 0]
             if len(ticks) <= _MOST_TICKS:
                 break
-        style = "%Y" if every >= 12 else "%b<br>%Y"
-        ends = {day: f"{day}" for day in map(date.fromordinal, (self.start, self.end))}
-        return {day: day.strftime(style) for day in ticks} if len(ticks) > 1 else ends
+        if len(ticks) < 2:
+            return {day: f"{day}" for day in map(date.fromordinal, (self.start, self.end))}
+        openers = {day.year: day for day in reversed(ticks)}.values()
+        return {
+            day: f"{day.year}"
+            if day.month == 1
+            else f"{day:%b}" + f" {day.year}" * (day in openers)
+            for day in ticks
+        }
 
     def marks(self) -> list[Json]:
         """A grey strip where the axis skips."""
