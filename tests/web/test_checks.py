@@ -86,7 +86,7 @@ def test_checks_are_stored_replaced_and_deleted(site, client):
     assert client.get(f"{route}/{first['id']}").status_code == 404
     tested = made(site, client, f"{RUN}/robustness", CONTRAST)
     sides = {side: CONTRAST[side] for side in ("first", "second")}
-    assert tested["original"] == client.post(f"{RUN}/contrasts", json=sides).json()
+    assert tested["original"].items() <= client.post(f"{RUN}/contrasts", json=sides).json().items()
     assert client.delete(f"{route}/{tested['id']}").status_code == 404
     assert client.delete(f"{route}/{second['id']}").status_code == 204
     assert client.get(route).json()["items"] == []

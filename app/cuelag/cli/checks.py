@@ -26,6 +26,7 @@ def validate(given: Given) -> None:
     """Correlate a run with a column of outside scores, beside simpler methods."""
     from cuelag.services.checks import stored, validation
     from cuelag.services.requests import parse
+    from cuelag.services.runs.runs import get_run
 
     site, settings = open_site(), given_settings(given, ValidationSettings)
     request = parse(validation.ValidationRequest, settings | {"against": given.against})
@@ -52,7 +53,7 @@ def validate(given: Given) -> None:
     ]
     show(given.json, found, header, rows)
     unread = [f"{value!r} is not a number." for value in found.unread]
-    warn(*found.notes, *unread, found.finding)
+    warn(*get_run(site, given.run).cautions, *found.notes, *unread, found.finding)
 
 
 def robustness(given: Given) -> None:
@@ -63,6 +64,7 @@ def robustness(given: Given) -> None:
     from cuelag.exports.plots import robustness_plot
     from cuelag.services.checks import robustness, stored
     from cuelag.services.requests import parse
+    from cuelag.services.runs.runs import get_run
 
     sides = dict(zip(("first", "second"), given_sides(given), strict=True))
     request = parse(robustness.RobustnessRequest, given_settings(given, RobustnessSettings) | sides)
@@ -77,6 +79,7 @@ def robustness(given: Given) -> None:
         for dot in section.dots
     )
     show(given.json, found, ["family", "variant", "difference", "remark"], rows)
+    warn(*get_run(site, given.run).cautions)
     warn(*found.notes, *(s.remark for s in plot.sections if s.dense), found.finding)
 
 

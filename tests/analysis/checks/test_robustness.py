@@ -7,14 +7,15 @@ import pytest
 
 from cuelag import Document, Quantity, RunSettings, contrast, find_cues, infer, robustness
 from cuelag.analysis.checks import variants
-from cuelag.analysis.checks.influence import without_cues
+from cuelag.analysis.checks.omissions import without_cues, without_passages
 from cuelag.analysis.checks.reruns import Rerun
 from cuelag.analysis.checks.results import Variant
 from cuelag.analysis.checks.verdicts import judge, too_many_alarms
 from cuelag.analysis.contrasts import Contrast
+from cuelag.analysis.issues import passages_of
 from cuelag.errors import InputError
 from cuelag.lexicon.editing import Edit, apply_edit
-from support import texts
+from support import subjects, texts
 
 AFTER, BEFORE = (Quantity("position", {"epoch": epoch}) for epoch in ("after", "before"))
 WORDS = texts.word_list()
@@ -101,6 +102,29 @@ def test_the_speech_that_carries_a_shift_is_found():
     assert first.dropped == ("after-7",)
     assert found.original.difference > 0.5
     assert abs(first.contrast.difference) < 0.1
+
+
+def test_a_shift_on_one_issue_goes_with_that_issue():
+    rng = np.random.default_rng(0)
+    documents = [
+        *subjects.speeches(rng, {"epoch": "before"}, 0, (1, 0, 1), 24),
+        *subjects.speeches(rng, {"epoch": "after"}, (0, 0, 1), (1, 0, 1), 24),
+    ]
+    settings = RunSettings(by=("epoch",), max_sweeps=400)
+    run = infer(documents, WORDS, settings, issues=subjects.issues())
+    found = robustness(run, documents, WORDS, AFTER, BEFORE, placebos=0)
+    first = family(found, "issues")[0]
+    assert (first.label, found.verdict) == ("farms", "fails")
+    assert "without the issue “farms”" in found.finding
+
+    passages = passages_of(run.groups)
+    farms = passages[passages["issue"] == run.issues.labels.index("farms")]
+    cut = without_passages(WORDS, {at: d.cues for at, d in enumerate(run.documents)}, farms)
+    paragraphs = ([p for p in d.text.split("\n\n") if "harvest" not in p] for d in documents)
+    shorter = find_cues([Document("", "\n\n".join(kept)) for kept in paragraphs], WORDS)
+    for ours, real in zip(cut.values(), shorter, strict=True):
+        assert (ours.cue.tolist(), ours.lag.tolist()) == (real.cue.tolist(), real.lag.tolist())
+        assert (ours.final_lag, ours.word_count) == (real.final_lag, real.word_count)
 
 
 @pytest.mark.slow

@@ -115,6 +115,17 @@ def test_the_lexicons_own_references_are_no_test(run, documents, learned):
     assert [point.label for point in found.points] == [f"Speaker {at}" for at in range(1, 12)]
 
 
+def test_a_run_on_the_references_themselves_is_not_set_against_baselines_that_saw_them(learned):
+    places = {"left": "0", "center": "1"}
+    own = with_column(
+        texts.references(), "place", lambda d: places.get(d.metadata["ideology"], "2")
+    )
+    run = infer(own, learned, RunSettings(by=("ideology",), max_sweeps=400, chains=1))
+    found = validate(run, own, learned, "place", references=own)
+    assert [(item.method, item.n) for item in found.items] == [("cuelag", 5), ("counts", 5)]
+    assert "tested on the texts that they were fitted to" in " ".join(found.notes)
+
+
 def test_baselines_get_the_same_subset_of_the_references(documents):
     early = with_column(texts.references(4), "year", lambda d: "1970")
     swap = {"left": "right", "right": "left"}

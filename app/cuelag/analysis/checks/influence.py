@@ -1,15 +1,16 @@
-"""The cues and speeches that do most to make a contrast, and a run's input without them."""
+"""The cues, speeches and issues that do most to make a contrast."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from cuelag.analysis.contrasts import Quantity, gradient
+from cuelag.analysis.issues import Passages
 from cuelag.arrays import Floats
 from cuelag.lexicon.model import Lexicon
 from cuelag.lexicon.repeats import freshness
-from cuelag.results import CueSequence, Run
+from cuelag.results import Run
 
 _DOUBT = 0.02
 """Added to each use's chances, or a cue that settles its passages would seem to do nothing."""
@@ -72,26 +73,18 @@ def cue_influence(run: Run, lexicon: Lexicon, sides: Sequence[Side]) -> Floats:
     return found
 
 
-def without_cues(
-    lexicon: Lexicon, sequences: Mapping[int, CueSequence], dropped: Collection[int]
-) -> tuple[Lexicon, dict[int, CueSequence], float]:
-    """The lexicon and the documents if these cues were none, and the part of the cues that is left.
-
-    The cues keep their numbers, but no state expects them, and their words join the lags.
-    """
-    is_dropped = np.isin(np.arange(len(lexicon.cues)), list(dropped))
-    frequency = np.where(is_dropped, 0, lexicon.frequency)
-    pairs = zip(lexicon.cues, frequency.tolist(), strict=True)
-    reduced = replace(lexicon, cues=tuple(replace(cue, frequency=f) for cue, f in pairs))
-    words = np.array([cue.term.count("_") + 1 for cue in lexicon.cues]) * is_dropped
-
-    def shortened(old: CueSequence) -> CueSequence:
-        kept = ~is_dropped[old.cue]
-        passed = np.cumsum(np.append(old.lag + words[old.cue], old.final_lag))
-        lag = np.diff(passed[np.append(kept, True)], prepend=0).astype(np.int32)
-        arrays = {name: getattr(old, name)[kept] for name in ("cue", "start", "end", "echo")}
-        arrays["fold"] = None if old.fold is None else old.fold[kept]
-        return replace(old, **arrays, lag=lag[:-1], final_lag=int(lag[-1]))
-
-    left = float(frequency.sum() / lexicon.frequency.sum())
-    return reduced, {at: shortened(sequence) for at, sequence in sequences.items()}, left
+def issue_influence(run: Run, sides: Sequence[Side], passages: Passages, labels: int) -> Floats:
+    """Shape (labels,): what the finding would lose with each issue, if the rest stayed the same."""
+    found = np.zeros(labels)
+    for side in sides:
+        _, parts, shares = _weights(run, side)
+        slope, (time, total) = gradient(run, side.quantity, parts @ shares), np.zeros((2, labels))
+        for position in side.positions:
+            result, own = run.documents[position], passages[passages["document"] == position]
+            issue = own["issue"][np.searchsorted(own["start"], result.cues.start, "right") - 1]
+            weight = 1.0 + result.cues.lag * (run.settings.weighting == "time")
+            time += np.bincount(issue, weight, labels)
+            total += np.bincount(issue, weight * (result.probabilities @ slope), labels)
+        without = (total.sum() - total) / np.maximum(time.sum() - time, 1)
+        found += side.sign * (total.sum() / max(time.sum(), 1) - without) * (time > 0)
+    return found

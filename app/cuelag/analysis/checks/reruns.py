@@ -1,6 +1,6 @@
 """Running a contrast's groups again, from their cues and lags."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from cuelag.analysis.checks.questions import places_of
@@ -67,6 +67,12 @@ class Rerun:
     def set(self, **settings: object) -> "Rerun":
         """The same with other settings."""
         return replace(self, settings=replace(self.settings, **settings))  # type: ignore[arg-type]
+
+    def without(self, positions: Collection[int]) -> "Rerun":
+        """The same without some documents."""
+        kept = ([at for at in group.positions if at not in positions] for group in self.groups)
+        groups = [g._replace(positions=each) for g, each in zip(self.groups, kept, strict=True)]
+        return replace(self, groups=groups)
 
     def contrast(self, progress: Progress) -> Contrast:
         """Sample the groups, and compare them."""

@@ -40,12 +40,15 @@ def robustness(
         *variants.other_lexicons(base, documents, lexicons or {}),
         *variants.fewer_cues(run, base, sides),
         *variants.fewer_speeches(run, base, sides),
+        *variants.fewer_issues(run, base, sides),
     ]
     notes, splits = [], []
     if not lexicons:
         notes.append("No other lexicon was tried, though the choice of references can matter most.")
     if not any(trial.variant.family == "speeches" for trial in trials):
-        notes.append("No speech was dropped, since a side needs two to lose one.")
+        notes.append("No speech was dropped: a side needs two to lose one.")
+    if not run.issues:
+        notes.append("No issue was dropped, since the run was made without issues.")
     try:
         splits = variants.placebo_splits(base, placebos) if placebos else []
     except UntestableError as reason:

@@ -29,6 +29,7 @@ class Units:
     """`members` has the positions of each point's documents.
 
     Points with one number in `clusters` are a speaker's, and share that speaker's score.
+    If they are `among_references`, no baseline may be fitted to those.
     """
 
     unit: Unit
@@ -37,6 +38,7 @@ class Units:
     clusters: list[int]
     notes: list[str]
     unread: list[str]
+    among_references: bool
 
 
 def documents_of(run: Run, documents: Sequence[Document]) -> list[Document]:
@@ -82,14 +84,16 @@ def make_units(
     unit = unit or ("groups" if constant else "documents")
     everyone = groups if unit == "groups" else [[at] for at in range(len(documents))]
     points, members, tally = [], [], Counter[str]()
+    rated = [some for some in everyone if not np.isnan(scores[some]).all()]
+    familiar = _familiar(run, rated, seen)
     for place, some in enumerate(everyone):
         reading, label = _reading(run, unit, place)
         found = reading.position if is_position(run, share) else reading.share(share)
         scored = [at for at in some if not np.isnan(scores[at])]
         if not scored:
             tally["have no score"] += 1
-        elif any(at in seen for at in some):
-            tally["hold a text that the lexicon was learned from"] += 1
+        elif any(at in seen for at in some) and not familiar:
+            tally["hold text that the lexicon was learned from"] += 1
         elif not found or found.mean is None:
             tally["have no cue, and so no estimate"] += 1
         else:
@@ -115,13 +119,32 @@ def make_units(
             "Each document's estimate leans a little on its group's, which the baselines are not "
             "told of. For a level comparison, run by id."
         )
+    if familiar:
+        notes.append(
+            f"{familiar:,} of the {unit} hold text that the lexicon was learned from. cuelag read "
+            "it with weights that were learned without it, but counting cues is flattered."
+        )
     clusters = _clusters(documents, points, members)
     if len(set(clusters)) < len(points):
         notes.append(
             f"The score is the same for all of a speaker's {unit}, so the intervals count the "
             f"{len(set(clusters)):,} speakers, and not the {len(points):,} {unit}."
         )
-    return Units(unit, points, members, clusters, notes, list(dict.fromkeys(unread)))
+    return Units(
+        unit, points, members, clusters, notes, list(dict.fromkeys(unread)), bool(familiar)
+    )
+
+
+def _familiar(run: Run, rated: Sequence[Sequence[int]], seen: Collection[int]) -> int:
+    """How many units stay in though they hold references: none, unless they are most of the units.
+
+    The run must then have read every such text with held-out weights.
+    """
+    holding = [some for some in rated if any(at in seen for at in some)]
+    read = (run.documents[at].cues for some in holding for at in some if at in seen)
+    held_out = all(cues.fold is not None or not len(cues.cue) for cues in read)
+    fair = held_out and run.settings.emissions == "anchored"
+    return len(holding) if fair and 2 * len(holding) > len(rated) else 0
 
 
 def _mean(scores: Floats, words: Sequence[float]) -> float:

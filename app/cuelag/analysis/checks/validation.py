@@ -29,6 +29,8 @@ from cuelag.subsets import subset
 
 _MOST_STRATA = 24
 _FEW_UNITS = 10
+_MOST_SEEN = 0.1
+"""A new text may have this part of its cues in passages of the references, as quotations are."""
 _UNREAD_SHOWN = 3
 
 
@@ -56,8 +58,11 @@ def validate(
     documents, share = documents_of(run, documents), measure_of(run, share)
     if references and lexicon.learned_with and not stored:
         references = subset(references, lexicon.learned_with.where)
-    units = make_units(run, documents, against, within, share, unit, _seen(documents, references))
+    seen = _seen(run, documents, references)
+    units = make_units(run, documents, against, within, share, unit, seen)
     absent = f"the lexicon's references {'are not stored here' if stored else 'were not given'}"
+    if units.among_references:
+        references, absent = (), "they would be tested on the texts that they were fitted to"
     rivals = score_rivals(
         run, documents, units.members, lexicon, share, references, absent, progress
     )
@@ -87,10 +92,15 @@ def validate(
     return Validation(against, within, share, units.unit, finding, *results)
 
 
-def _seen(documents: Sequence[Document], references: Sequence[Document]) -> set[int]:
-    """The positions of the documents that are among the references. No method is tested by them."""
+def _seen(run: Run, documents: Sequence[Document], references: Sequence[Document]) -> set[int]:
+    """The positions of the documents that are among the references, wholly or in part."""
     known = {hash(tuple(reference.text.split())) for reference in references}
-    return {at for at, d in enumerate(documents) if known and hash(tuple(d.text.split())) in known}
+    return {
+        at
+        for at, (document, result) in enumerate(zip(documents, run.documents, strict=True))
+        if np.count_nonzero(result.cues.folds) > _MOST_SEEN * len(result.cues.cue)
+        or (known and hash(tuple(document.text.split())) in known)
+    }
 
 
 def _independent(clusters: Ints) -> float:

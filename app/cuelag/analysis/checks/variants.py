@@ -8,10 +8,13 @@ from typing import NamedTuple, get_args
 
 import numpy as np
 
-from cuelag.analysis.checks.influence import Side, cue_influence, speech_influence, without_cues
+from cuelag.analysis.checks.influence import Side, cue_influence, issue_influence, speech_influence
+from cuelag.analysis.checks.omissions import without_cues, without_passages
+from cuelag.analysis.checks.questions import places_of
 from cuelag.analysis.checks.reruns import FEWEST_SWEEPS, Rerun
 from cuelag.analysis.checks.results import Variant
 from cuelag.analysis.contrasts import Quantity, UntestableError, coefficients, is_position
+from cuelag.analysis.issues import passages_of
 from cuelag.analysis.wording import pole_names
 from cuelag.documents import Document
 from cuelag.inference.evidence import leading
@@ -21,7 +24,7 @@ from cuelag.lexicon.model import Lexicon
 from cuelag.results import Run, RunOutline
 from cuelag.settings import RunSettings
 
-OTHER_SEEDS = 3
+OTHER_SEEDS, ISSUES_DROPPED = 3, 3
 CUES_DROPPED, SPEECHES_DROPPED = (1, 3, 10), (1, 3)
 MOST_DROPPED = 0.2
 """Past the first, at most this part of the cues in use, or of a side's speeches, is dropped."""
@@ -122,12 +125,6 @@ def fewer_cues(run: Run, base: Rerun, sides: Sequence[Side]) -> Iterator[Trial]:
 
 def fewer_speeches(run: Run, base: Rerun, sides: Sequence[Side]) -> Iterator[Trial]:
     """Without the speeches that do most for the finding. A side never loses its only one."""
-
-    def without(dropped: Sequence[int]) -> Rerun:
-        kept = ([at for at in group.positions if at not in dropped] for group in base.groups)
-        groups = [g._replace(positions=each) for g, each in zip(base.groups, kept, strict=True)]
-        return replace(base, groups=groups)
-
     influence, ranked = speech_influence(run, sides), list[int]()
     members = [
         {at for at in side.positions if run.documents[at].shares is not None} for side in sides
@@ -143,7 +140,24 @@ def fewer_speeches(run: Run, base: Rerun, sides: Sequence[Side]) -> Iterator[Tri
         places = tuple(ranked[:count])
         ids = tuple(run.documents[at].id for at in places)
         variant = Variant("speeches", _top(count, "speech"), None, dropped=ids, places=places)
-        yield Trial(variant, partial(without, places))
+        yield Trial(variant, partial(base.without, places))
+
+
+def fewer_issues(run: Run, base: Rerun, sides: Sequence[Side]) -> Iterator[Trial]:
+    """Without the passages of each, in turn, of the issues that do most for the finding."""
+    if not run.issues:
+        return
+    places = sorted({place for side in places_of(run, base.first, base.second) for place in side})
+    passages, labels = passages_of([run.groups[place] for place in places]), run.issues.labels
+
+    def without(issue: int) -> Rerun:
+        left = without_passages(base.lexicon, base.sequences, passages[passages["issue"] == issue])
+        emptied = [at for at, sequence in left.items() if not sequence.word_count]
+        return replace(base.without(emptied), sequences=left)
+
+    # The last label is that of the passages that are on no issue.
+    for issue in leading(issue_influence(run, sides, passages, len(labels))[:-1], ISSUES_DROPPED):
+        yield Trial(Variant("issues", labels[issue], None), partial(without, issue))
 
 
 def placebo_splits(base: Rerun, count: int) -> list[Rerun]:

@@ -20,6 +20,7 @@ def conditions(variants: Sequence[Variant]) -> str:
         "transitions": "with {} transitions",
         "weighting": "when weighted {}",
         "lexicons": "with the lexicon “{}”",
+        "issues": "without the issue “{}”",
     }
     # Of the variants that drop more and more, the first says all.
     firsts = {v.family: v for v in reversed(variants)}
