@@ -61,6 +61,9 @@ def soak(site, folder, given):
             kills += 1
         seconds, log = time.monotonic() - begun, crew.log()
     now = [(jobs.get_job(site, job.id), check) for job, check in started]
+    for job, _ in now:
+        if job.error:
+            print(f"{job.target}: {job.error}", file=sys.stderr)
     done = [(job, check) for job, check in now if job.state == "succeeded"]
     kinds = Counter(job.kind for job, _ in done)
     surplus = team.count(site, RunRow) - len(RUNS) - kinds["infer"]

@@ -18,6 +18,7 @@ from sqlalchemy import event
 from benchmarks import corpora
 from benchmarks.report import table
 from benchmarks.scale import files, shapes
+from cuelag.cli import collect_garbage_seldom
 from cuelag.services.config import Config
 from cuelag.services.site import Site
 from cuelag.web.app import create_app
@@ -171,6 +172,7 @@ class Bench:
         return TestClient(create_app(site), "http://localhost")
 
     def pages(self):
+        collect_garbage_seldom()  # As `cuelag serve` does.
         clock = time.process_time if self.given.cpu else time.perf_counter
 
         def timed(method, address, size, body=None):

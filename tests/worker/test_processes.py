@@ -8,7 +8,7 @@ import signal
 import httpx
 import pytest
 import redis
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from cuelag.services.config import Config
 from cuelag.services.jobs import jobs
@@ -153,3 +153,16 @@ def test_a_lone_server_that_is_killed_finishes_its_job_after_a_restart(crew, tmp
         assert_undisturbed(crew, job, site)
         answer = httpx.get(f"{address}/api/v1/runs", trust_env=False, timeout=30)
     assert [run["name"] for run in answer.json()["items"]] == ["orphan"]
+
+
+def test_a_waiting_message_is_not_repeated_but_a_lost_one_is(redis_url, tmp_path):
+    site = Site(Config(home=tmp_path, broker_url=redis_url))
+    steps.start_import(site, "more", {"a.txt": "One."})
+
+    def messages_after(seconds):
+        with site.database.writing() as session:
+            session.execute(update(JobRow).values(published_at=JobRow.published_at - seconds))
+        jobs.announce(site)
+        return empty_redis(site)
+
+    assert [messages_after(10), messages_after(0), messages_after(0)] == [1, 1, 0]

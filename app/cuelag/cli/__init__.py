@@ -53,6 +53,11 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def collect_garbage_seldom() -> None:
+    """Imports, pages and large tables make many objects, and few cycles."""
+    gc.set_threshold(50_000)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
     # Our own threads fill the cores, and sums must not depend on how BLAS would split them.
@@ -60,8 +65,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.environ.setdefault(name, "1")
     if isinstance(sys.stdout, io.TextIOWrapper):  # A name must not crash a table on any terminal.
         sys.stdout.reconfigure(errors="backslashreplace")
-    # Imports and large tables make many objects and little garbage, so it is looked for less often.
-    gc.set_threshold(50_000)
+    collect_garbage_seldom()
     given = build_parser().parse_args(arguments)
     try:
         return int(given.command(given) or 0)

@@ -21,7 +21,7 @@ from cuelag.store.withholding import withholding
 if TYPE_CHECKING:
     from celery import Celery
 
-JOB_TASK = "cuelag.job"
+JOB_TASK, _QUEUE = "cuelag.job", "cuelag"
 
 log = logging.getLogger(__name__)
 
@@ -69,7 +69,7 @@ class Site:
         shared = bool(self.config.broker_url)
         polling = {} if shared else {"polling_interval": 0.05}
         app.conf.update(
-            task_default_queue="cuelag",
+            task_default_queue=_QUEUE,
             task_ignore_result=True,
             task_publish_retry=False,
             # A worker takes a message only when it has a free slot, and leaves the rest to others.
@@ -88,6 +88,15 @@ class Site:
         """A connection to the broker that fails at once, and does not wait for it to return."""
         options = {"max_retries": 0, "socket_timeout": 2}
         return self.celery.connection_for_write(transport_options=options)
+
+    def has_backlog(self) -> bool:
+        """Whether the broker holds messages that no worker has taken yet."""
+        try:
+            with self.broker() as broker:
+                queue = broker.default_channel.queue_declare(_QUEUE, passive=True)
+        except Exception:  # Redis has no such queue while it is empty.
+            return False
+        return bool(queue.message_count)
 
     def publish(self, job_id: int) -> bool:
         """Tell the workers of a job. If that fails, the sweeper will tell them later."""

@@ -27,6 +27,8 @@ RETRIES = "retries"
 """The parameter of a retry that holds the id of the first job that failed."""
 Condition = ColumnElement[bool]
 _REPUBLISH_SECONDS = 5
+_REPUBLISH_SECONDS_IN_BACKLOG = 60
+"""While the broker holds messages, a queued job's is more likely waiting than lost."""
 # Well within the day for which an import's files are kept.
 _SUSPENSION_SECONDS = 6 * 3600
 _COMMAND_LOST = (
@@ -183,7 +185,7 @@ def needs_sweeping(session: Session) -> bool:
     return bool(session.scalar(select(or_(*found))))
 
 
-def sweep(session: Session) -> tuple[list[JobRow], list[int]]:
+def sweep(session: Session, backlog: bool = False) -> tuple[list[JobRow], list[int]]:
     """Requeue, or fail, the jobs whose lease lapsed. Returns those, and the ids to publish."""
     take_turns(session, "sweep")
     failed = []
@@ -201,7 +203,8 @@ def sweep(session: Session) -> tuple[list[JobRow], list[int]]:
             _start_afresh(session, job.id)
     lapsed = [*failed, *change(session, _lapsed(), **REQUEUED)]
     change(session, _ready_to_assemble(), **REQUEUED)
-    return lapsed, sorted(job.id for job in change(session, _unpublished(), published_at=Now()))
+    due = _unpublished(_REPUBLISH_SECONDS_IN_BACKLOG if backlog else _REPUBLISH_SECONDS)
+    return lapsed, sorted(job.id for job in change(session, due, published_at=Now()))
 
 
 def discard_suspended(session: Session) -> None:
@@ -255,10 +258,10 @@ def _ready_to_assemble() -> ColumnElement[bool]:
     return (JobRow.state == "running") & JobRow.lease_until.is_(None) & over
 
 
-def _unpublished() -> ColumnElement[bool]:
+def _unpublished(patience: float = _REPUBLISH_SECONDS) -> ColumnElement[bool]:
     """Only the next batch of each run is published, so that other jobs get their turn."""
     queued = aliased(JobRow)
     firsts = select(func.min(queued.id)).where(queued.state == "queued")
     is_next = JobRow.id.in_(firsts.group_by(func.coalesce(queued.parent_id, queued.id)))
-    stale = or_(JobRow.published_at.is_(None), JobRow.published_at < Now() - _REPUBLISH_SECONDS)
+    stale = or_(JobRow.published_at.is_(None), JobRow.published_at < Now() - patience)
     return is_next & JobRow.foreground.is_(False) & stale

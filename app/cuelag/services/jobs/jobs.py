@@ -139,13 +139,14 @@ def delete_job(site: Site, job_id: int) -> None:
             uploads.remove(session, upload)
 
 
-def sweep(site: Site) -> list[int]:
+def sweep(site: Site, has_backlog: Callable[[], bool] = bool) -> list[int]:
     """Recover the jobs of dead workers. Returns the ids of the queued jobs to publish."""
     with site.database.reading() as session:
         if not jobs.needs_sweeping(session):
             return []
+    backlog = has_backlog()
     with site.working() as session:
-        lapsed, unpublished = jobs.sweep(session)
+        lapsed, unpublished = jobs.sweep(session, backlog)
     for row in lapsed:
         log.warning(
             "%s lost its worker on attempt %s: %s", name_in_logs(row), row.attempts, row.state
@@ -155,7 +156,7 @@ def sweep(site: Site) -> list[int]:
 
 def announce(site: Site) -> None:
     """Sweep, and tell the workers of the jobs that they should take next."""
-    for job_id in sweep(site):
+    for job_id in sweep(site, site.has_backlog):
         if not site.publish(job_id):
             break
 

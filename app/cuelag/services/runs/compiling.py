@@ -3,6 +3,9 @@
 import logging
 
 from cuelag.documents import Document
+from cuelag.inference.infer import infer
+from cuelag.kernels import is_cached
+from cuelag.lexicon.formats import load_lexicon
 from cuelag.lexicon.shipped import SHIPPED
 from cuelag.settings import RunSettings
 
@@ -11,13 +14,8 @@ log = logging.getLogger(__name__)
 
 def compile_once() -> None:
     """After an install, make a tiny run, while the user is still choosing files."""
-    from cuelag.kernels import is_cached
-
     if is_cached("clip"):
         return
-    from cuelag.inference.infer import infer
-    from cuelag.lexicon.formats import load_lexicon
-
     lexicon = load_lexicon(SHIPPED)
     text = ". ".join(cue.phrase for cue in lexicon.cues[:20])
     infer([Document("first", text)], lexicon, RunSettings(max_sweeps=400))
