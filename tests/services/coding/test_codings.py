@@ -95,7 +95,9 @@ def test_a_models_labels_teach_a_lexicon_that_says_so(site, sample):
     )
     assert job.state == "succeeded", job.error
     provenance = lexicons.get_lexicon(site, "new").provenance
-    assert f"{stored['documents']} are model-labelled" in provenance
+    assert stored["documents"] == len(whole.items)
+    distinct = {item.origin.words for item in whole.items}  # Learning counts a copy once.
+    assert f"{len(distinct)} are model-labelled" in provenance
     cues = {cue.phrase: cue.ideology for cue in lexicons.load_lexicon(site, "new").cues}
     assert (cues["minimum wage"], cues["tax relief"]) == ("left", "right")
 
