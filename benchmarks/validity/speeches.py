@@ -166,14 +166,14 @@ def g(study, given):
         yield [
             "cuelag",
             f"{roc_auc_score(right, places):.3f}",
-            f"{on_own_side(run, speeches).mean():.0%}",
+            f"{on_own_side(run, speeches).mean():.1%}",
         ]
         if given.baselines:
             scores = study.classifier.score([d.text for d in speeches])
             yield [
                 "TF-IDF logistic",
                 f"{roc_auc_score(right, scores):.3f}",
-                f"{((scores > 0.5) == right).mean():.0%}",
+                f"{((scores > 0.5) == right).mean():.1%}",
             ]
 
     table(

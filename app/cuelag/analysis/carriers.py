@@ -13,7 +13,6 @@ import numpy as np
 from cuelag.analysis.contrasts import Quantity, contrast, gradient, is_position, pool, select
 from cuelag.analysis.wording import is_clear
 from cuelag.arrays import Floats, Ints
-from cuelag.inference.evidence import leading
 from cuelag.results import GroupedRun, GroupResult, RunOutline
 
 MOST = 0.5
@@ -54,15 +53,20 @@ def carriers_of(
     groups = [some for _, some in sides]
     speech, loss = _difference(*map(_speech_losses, groups, slopes))
     found = [
-        Carrier("speech", speech[at], loss[at] / difference) for at in leading(loss * difference, 1)
+        Carrier("speech", speech[at], loss[at] / difference) for at in _greatest(loss * difference)
     ]
     if all("weight" in group.evidence for some in groups for group in some):
         cue, pull = _difference(*map(_cue_pulls, groups, slopes, [np.mean(means, axis=0)] * 2))
         pull = pull * np.sign(difference)
         # Where pulls both ways nearly cancel, any one cue would seem to be the whole of their sum.
         whole = max(pull.sum(), pull.clip(0).sum() / 2)
-        found += [Carrier("cue", cue[at], pull[at] / whole) for at in leading(pull, 1)]
+        found += [Carrier("cue", cue[at], pull[at] / whole) for at in _greatest(pull)]
     return [replace(c, part=round(min(float(c.part), 1), 2)) for c in found if c.part >= MOST]
+
+
+def _greatest(values: Floats) -> list[int]:
+    """The place of the greatest, if it is above 0."""
+    return [int(values.argmax())] if values.max(initial=0) > 0 else []
 
 
 def _difference(

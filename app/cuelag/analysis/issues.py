@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import special
 
 from cuelag.analysis.contrasts import UntestableError
 from cuelag.arrays import Floats, Ints
@@ -129,6 +128,8 @@ def units_of(passages: Passages) -> Ints:
 
 def critical_value(freedom: float) -> float:
     """Student's t for the interval. The other errors are known, so it is never at its widest."""
+    from scipy import special  # Slow to import, and most commands that load this do not need it.
+
     return float(special.stdtrit(max(freedom, FEWEST_SPEECHES - 1), (1 + LEVEL) / 2))
 
 
