@@ -9,11 +9,16 @@ from cuelag.inference.plan import plan_run
 from support import texts
 
 
-@pytest.mark.parametrize(("emissions", "batch_count"), [("anchored", 4), ("paper", 3)])
-def test_batches_in_any_order_give_the_run_of_one_batch(emissions, batch_count):
+@pytest.mark.parametrize(
+    ("kind", "emissions", "batch_count"),
+    [("word list", "anchored", 4), ("word list", "paper", 3), ("learned", "anchored", 5)],
+)
+def test_batches_in_any_order_give_the_run_of_one_batch(request, kind, emissions, batch_count):
     # No cue occurs in this group, and it names a speaker of another batch.
     silent = Document("silent", "Senator Red spoke.", {"speaker": "Green", "epoch": "primary"})
     documents, lexicon = [*texts.campaign(), silent], texts.word_list()
+    if kind == "learned":  # One batch alone has texts that the lexicon was learned from.
+        documents, lexicon = documents + texts.references()[:3], request.getfixturevalue("learned")
     settings = RunSettings(by=("speaker", "epoch"), emissions=emissions, max_sweeps=400)
     whole = infer(documents, lexicon, settings)
 
