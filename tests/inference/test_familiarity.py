@@ -99,6 +99,13 @@ def test_duplicates_among_the_references_count_once(references, overfitted):
     assert any("counted once: 7 left out" in note for note in doubled.report.notes)
 
 
+def test_a_text_under_two_labels_teaches_neither(references):
+    misfiled = replace(references[-1], id="misfiled", metadata={"ideology": "left"})
+    disputed, without = learn([misfiled, *references]), learn(references[:-1])
+    assert disputed.cues == without.cues
+    assert any(note.startswith("2 references were left out") for note in disputed.report.notes)
+
+
 def test_texts_from_other_years_or_in_other_words_are_pointed_out(overfitted):
     rng = np.random.default_rng(1)
     documents = [

@@ -110,7 +110,7 @@ def test_a_shift_agrees_with_the_contrast_and_names_its_cues(owner):
         for epoch in ("general", "primary")
     )
     asked = owner.post(f"{RUN}/contrasts", json={"first": first, "second": second})
-    assert left["contrast"] == asked.json()
+    assert left["contrast"] | {"cautions": []} == asked.json()
     assert left["contrast"]["lower"] > 0
     assert {cue["phrase"] for cue in left["rose"]} == set(texts.PHRASES["left"])
     assert "draws on the" in owner.get("/runs/first/compare", params=sides).text

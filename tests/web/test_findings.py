@@ -110,7 +110,8 @@ def test_the_comparison_leads_with_the_contrast_of_positions(client, command):
     options = ["--groups", EPOCHS["groups"], "--versus", "epoch=primary", "--json"]
     asked = json.loads(command("contrast", "first", "position", *options).out)
     query = f"compare?before={RED_PRIMARY}&after={RED_GENERAL}"
-    assert client.get(f"{RUN}/{query}").json()["ideological_position"] == asked
+    compared = client.get(f"{RUN}/{query}").json()
+    assert compared["ideological_position"] | {"cautions": compared["cautions"]} == asked
     said = lede(client, f"/runs/first/{query}")
     assert said.startswith("The position moves towards the middle")
     assert f"−{-asked['difference']:.2f}" in said

@@ -65,7 +65,12 @@ def test_the_map_is_the_same_through_the_api_the_export_and_the_command(
 def test_a_cell_opens_passages_on_its_issue_that_pull_its_way(studied):
     _, client = studied
     assert 'href="/runs/first/issues/1/0?by=speaker"' in client.get("/runs/first/issues").text
-    assert "Red: poverty" in text_of(client.get("/runs/first/issues/1/0?by=speaker"))
+    page = client.get("/runs/first/issues/1/0?by=speaker")
+    assert "Red: poverty" in text_of(page)
+    colours = dict(
+        re.findall(r'<mark style="--colour: (#\w+);.*?>(minimum wage|tax relief)<', page.text)
+    )
+    assert sorted(colours.values()) == ["minimum wage", "tax relief"]
     for pull, sign in (("first", -1), ("last", 1)):
         found = client.get(f"{RUN}/issues/3/0", params={"pull": pull, "limit": 3}).json()
         assert len(found["items"]) == 3

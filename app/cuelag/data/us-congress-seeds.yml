@@ -36,12 +36,11 @@ right:
     libertarianism, libertarians, rent-seeking, cronyism, occupational licens*, asset forfeiture,
     eminent domain, nanny state, surveillance state]
   populist: [elites, elitist*, liberal elite*, coastal elite*, ruling elite*, political elite*,
-    global elite*, washington elite*, globalist*, globalism, the swamp, rigged, political class,
-    ruling class, donor class, political establishment, washington establishment,
-    establishment politicians, washington insiders, career politicians, corrupt politicians,
-    washington cartel, uniparty, special interests, powerful interests, big donors, well-connected,
-    politically connected, corrupt system, oligarchy, forgotten men, forgotten man, media elite*,
-    liberal media, mainstream media, corporate media]
+    global elite*, washington elite*, globalist*, the swamp, rigged, political class, ruling class,
+    political establishment, washington establishment, career politicians, corrupt politicians,
+    washington politicians, uniparty, beltway, insiders, lobbyists, special interests,
+    powerful interests, big donors, well-connected, politically connected, oligarchy,
+    ordinary americans, ordinary people, media elite*, liberal media, mainstream media, corporate media]
   religious-right: [unborn, preborn, sanctity of life, sanctity of human life, sanctity of marriage, pro-life,
     right to life, culture of life, innocent life, abortion industry, religious liberty, traditional marriage,
     one man and one woman, judeo-christian, christian values, traditional values, god-given, almighty god,

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from cuelag.text.searching import search_pattern
+from cuelag.text.searching import SENTENCE_END, search_pattern
 
 Span = tuple[int, int]
 
 CONTEXT = 130
-_SENTENCE_END = re.compile(r"(?<![A-Z][a-z])(?<![A-Z])[.!?][\"”’]?\s+|\n+")
+_SENTENCE_END = re.compile(rf"{SENTENCE_END.pattern}\s*|\n+")
 
 
 class Excerpt(BaseModel):

@@ -1,6 +1,5 @@
 """How a run's texts stand to the lexicon's references: among them, or far from them."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -9,6 +8,7 @@ import numpy as np
 from cuelag.arrays import bounds_of
 from cuelag.documents import Document, year_of
 from cuelag.inference.blocks import GroupInput
+from cuelag.inference.groups import group_label
 from cuelag.lexicon.matching import Matches
 from cuelag.lexicon.model import Lexicon
 from cuelag.results import CAUTION, CueSequence, GroupResult
@@ -18,6 +18,7 @@ from cuelag.text.tokens import Tokens
 
 SPARSE_CUES = 0.6
 """Texts with fewer cues than this part of the references' rate are largely in other words."""
+_MOST_NAMED = 2
 _LEAST_SEEN = 0.01
 _FEWEST_EXPECTED_CUES = 30
 
@@ -88,8 +89,8 @@ def caution_notes(
     groups: Sequence[GroupResult], lexicon: Lexicon, settings: RunSettings
 ) -> Iterator[str]:
     """A sentence for the whole run on each kind of caution."""
-    counts = Counter(kind for group in groups for kind in group.cautions)
-    many = {k: f"{CAUTION} {n:,} of {len(groups):,} groups" for k, n in counts.items()}
+    kinds = {kind for group in groups for kind in group.cautions}
+    many = {kind: f"{CAUTION} {_which(groups, kind)}" for kind in kinds}
     if "references" in many:
         yield (
             f"{many['references']} was, wholly or in part, among the lexicon's references. "
@@ -102,3 +103,11 @@ def caution_notes(
             f"{many['vocabulary']} has under {SPARSE_CUES:.0%} as many cues as the "
             "references would, so the lexicon knows little of its vocabulary."
         )
+
+
+def _which(groups: Sequence[GroupResult], kind: str) -> str:
+    """The groups that have a caution. Notes are never withheld, so they name no document's id."""
+    keys = [group.key for group in groups if kind in group.cautions]
+    if len(keys) > _MOST_NAMED or "id" in keys[0] or not keys[0]:
+        return f"{len(keys):,} of {len(groups):,} groups" if len(groups) > 1 else "this run"
+    return " and of ".join(f"“{group_label(key)}”" for key in keys)

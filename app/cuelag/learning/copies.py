@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,18 +18,31 @@ COPY_WORDS = 8
 _WORDS_A_PART = 8_000_000
 
 
-def first_copies(documents: Sequence[Document], labels: Sequence[str]) -> list[int]:
-    """The places of the documents that are not an earlier one again, but for case and spacing.
+class Distinct(NamedTuple):
+    """The places of the documents that are `kept`, and how many others were left out, by cause."""
 
-    A text may stand once under each label. The speakers of a debate that was split share a text,
-    but leave out different parts of it.
+    kept: list[int]
+    repeated: int
+    disputed: int
+
+
+def distinct_texts(documents: Sequence[Document], labels: Sequence[str]) -> Distinct:
+    """One document for each text, whatever its case and spacing, and none for one with two labels.
+
+    The speakers of a debate that was split share a text, but leave out different parts of it.
     """
-    firsts: dict[object, int] = {}
-    for at, (document, label) in enumerate(zip(documents, labels, strict=True)):
+    copies: dict[object, list[int]] = {}
+    for at, document in enumerate(documents):
         text = b"".join(document.text.encode(errors="replace").lower().split())
-        key = (hashlib.sha1(text).digest(), document.left_out, normalise_label(label))
-        firsts.setdefault(key if text else at, at)
-    return list(firsts.values())
+        key = (hashlib.sha1(text).digest(), document.left_out) if text else at
+        copies.setdefault(key, []).append(at)
+    kept, disputed = [], 0
+    for places in copies.values():
+        if len(places) > 1 and len({normalise_label(labels[at]) for at in places} - {""}) > 1:
+            disputed += len(places)
+        else:
+            kept.append(next((at for at in places if labels[at]), places[0]))
+    return Distinct(sorted(kept), len(documents) - len(kept) - disputed, disputed)
 
 
 def copied_words(tokens: Tokens) -> Flags:

@@ -8,6 +8,7 @@ import numpy as np
 
 from cuelag.arrays import Floats
 from cuelag.learning import seeding
+from cuelag.learning.copies import Distinct
 from cuelag.learning.holdout import Separation
 from cuelag.learning.labels import Labels
 from cuelag.learning.references import References
@@ -16,6 +17,7 @@ from cuelag.lexicon.report import Grade, HeldOutUnit
 from cuelag.tree import Tree
 
 _FEW_WORDS = 100_000
+_NOTABLE = 0.001
 
 
 def labelled_grades(
@@ -80,7 +82,7 @@ def notes(
     lexicon: Lexicon,
     kind: HeldOutUnit,
     grades: Sequence[Grade],
-    duplicates: int,
+    distinct: Distinct,
 ) -> list[str]:
     """What a reader of the lexicon's numbers should know."""
     found, words, folded = [], len(references.tokens.word), lexicon.folded
@@ -89,8 +91,16 @@ def notes(
             f"The lexicon has little to go on: {len(lexicon.cues):,} cues, from {words:,} words in "
             f"{len(references.owner):,} documents."
         )
-    if duplicates:
-        found.append(f"Duplicates among the references were counted once: {duplicates:,} left out.")
+    # These notes follow the lexicon into every run, so a few among very many go unsaid.
+    if distinct.repeated >= _NOTABLE * len(distinct.kept):
+        found.append(
+            f"Duplicates among the references were counted once: {distinct.repeated:,} left out."
+        )
+    if distinct.disputed >= _NOTABLE * len(distinct.kept):
+        found.append(
+            f"{distinct.disputed:,} references were left out, since each has the text of one with "
+            "another label. The report of their import names the texts that occur twice."
+        )
     if kind == "passages":
         found.append(
             "There are too few authors to hold any out, so the lexicon was checked on other "

@@ -13,7 +13,7 @@ from cuelag.errors import InputError
 from cuelag.inference.subjects import with_expected_scale
 from cuelag.issues import Issues
 from cuelag.learning import calibration, grading, holdout
-from cuelag.learning.copies import first_copies
+from cuelag.learning.copies import distinct_texts
 from cuelag.learning.cues import (
     Grown,
     Table,
@@ -76,9 +76,9 @@ class Learner:
         chosen = subset(documents, self.settings.where)
         column = first_column(chosen, normalise_column(self.settings.label_column))
         labels = column_values(chosen, column) if column else [""] * len(chosen)
-        self.kept = first_copies(chosen, labels)
+        self._distinct = distinct_texts(chosen, labels)
+        self.kept = self._distinct.kept
         self.documents, self.language = [chosen[at] for at in self.kept], language
-        self._duplicates = len(chosen) - len(self.kept)
         self._references: References | None = None
         self._fits: dict[object, Fit] = {}
         self._last: tuple[object, Taught | None] = (None, None)
@@ -107,7 +107,8 @@ class Learner:
     def labels(self, tree: Tree | None, seeds: Seeds | None) -> Labels:
         """The tree that would be learned, and each document's place in it."""
         if not self.documents:
-            raise InputError("There are no documents to learn from.")
+            cause = ": each text is given under two labels" * bool(self._distinct.disputed)
+            raise InputError(f"There are no documents to learn from{cause}.")
         seeded = {normalise_label(n) for n, some in seeds.phrases.items() if some} if seeds else ()
         if seeds and not seeded:
             raise InputError("There are no seeds. Give at least one phrase for an ideology.")
@@ -151,7 +152,7 @@ class Learner:
         progress(0.9, "Calibrating on held-out texts")
         frequency, words = count_cues(references, list(table), self._balance(labels))
         if taught:
-            frequency = taught.in_new_texts(frequency, labels)
+            frequency = taught.in_new_texts(frequency)
         elif found:
             frequency = in_background(frequency, table, found)
         if found:
@@ -164,7 +165,7 @@ class Learner:
         readings: dict[str, Floats] = {}
         error = measured = held_out = None
         if taught:
-            reader = taught.reader(lexicon, labels, grown)
+            reader = taught.reader(lexicon, grown)
             named = [name for name in lexicon.states.names if tree.index(name) in labels.taught]
             readings = calibration.read_ideologies(reader, named)
             poles, error = calibration.find_poles(reader, readings)
@@ -172,11 +173,11 @@ class Learner:
             held_out = hold_out(reader, lexicon, taught.names)
             if issues and lexicon.states.poles:
                 progress(0.95, "Placing the references on each issue")
-                measured = taught.with_scales(issues, lexicon, labels)
+                measured = taught.with_scales(issues, lexicon)
 
         kind = taught.split.kind if taught else holdout.whole_unit(references)
         card = grading.completed(grades, lexicon, readings)
-        notes = (*labels.notes, *grading.notes(references, lexicon, kind, card, self._duplicates))
+        notes = (*labels.notes, *grading.notes(references, lexicon, kind, card, self._distinct))
         search = (taught.fits[0].penalty, taught.fits[0].tried) if taught else (None, ())
         report = ReportCard(kind, *search, card, error, notes)
         if issues and not measured:

@@ -42,6 +42,8 @@ _LEAST_USES, _MOST_OWNERS = 3, 5
 _PASSAGES_AN_OWNER, _PART_AN_OWNER = 10, 0.05
 _FOLDS, _DEALS = 3, 3
 _RIVALS = 30_000
+_TEST_ROUNDS = 1
+"""A second round of SAGE shifts an ideology's effects all alike, which hardly moves their AUC."""
 
 
 @dataclass(frozen=True)
@@ -147,7 +149,7 @@ class Seeding:
         found[passage[order]] = node[order]
         return found
 
-    def recruits(self, node: Ints, training: Flags) -> Floats:
+    def recruits(self, node: Ints, training: Flags, rounds: int = ROUNDS) -> Floats:
         """Shape (terms, nodes): each recruited term's weight, where its effect is greatest.
 
         `node` is from `passage_nodes`. The sides and the sources are controls. Topics are not,
@@ -179,7 +181,7 @@ class Seeding:
         design = make_design(references, cells.document, slots, penalties, np.inf, False)
         design = replace(design, author=np.full(len(side), -1))
         counts = as_counts(uses, common.sum(axis=1) > 0)
-        effects = fit_sage(counts, design, _TOLERANCE, rounds=ROUNDS).effects[:, :nodes] * common
+        effects = fit_sage(counts, design, _TOLERANCE, rounds=rounds).effects[:, :nodes] * common
         terms = np.flatnonzero(effects.max(axis=1) >= MIN_EFFECT)
         best = effects[terms].argmax(axis=1)
         shrunk = _RECRUIT_SCALE * (effects[terms, best] - _RECRUIT_DISCOUNT)
@@ -211,7 +213,7 @@ class Seeding:
         def read(trial: int) -> tuple[Ints, Floats, Flags, Ints]:
             deal, at = divmod(trial, _FOLDS)
             shown = self.passage_nodes(deals[deal] != at)
-            weights = self.recruits(shown, fold != at) @ tree.subtrees
+            weights = self.recruits(shown, fold != at, _TEST_ROUNDS) @ tree.subtrees
             held = np.flatnonzero((fold == at) & sampled & (self._side >= 0))
             return held, self._present[held] @ weights, shown[held] == 0, np.full(len(held), trial)
 

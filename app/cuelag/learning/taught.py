@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from cuelag.arrays import Floats
+from cuelag.arrays import Floats, Ints
 from cuelag.issues import Issues
 from cuelag.learning import calibration, holdout
 from cuelag.learning.cues import Grown, Table, as_effects, table_of, without
@@ -26,6 +26,7 @@ class Taught:
     """The folds, and a fit for each division that labels teach, the root's first."""
 
     candidates: Candidates
+    labels: Labels
     split: holdout.Split
     fits: list[Fit]
     _tables: dict[int, Table] = field(default_factory=dict)
@@ -52,13 +53,22 @@ class Taught:
         dropped = folded if self.candidates.references.settings.method == "sage" else ()
         return grown.added_to(without(self._tables[fold], dropped), dropped)
 
-    def in_new_texts(self, frequency: Floats, labels: Labels) -> Floats:
+    def in_new_texts(self, frequency: Floats) -> Floats:
         """The cues' frequencies, lowered to what held-out passages have."""
-        used = labels.node[self.candidates.references.passages.document] >= 0
-        rates = calibration.held_out_rates(self.candidates, self.split, self.fits[0], used)
-        return frequency * rates[frequency_band(frequency)]
+        return frequency * self._held_out_rates[frequency_band(frequency)]
 
-    def reader(self, lexicon: Lexicon, labels: Labels, grown: Grown) -> calibration.Reader:
+    @cached_property
+    def _node(self) -> Ints:
+        """Each passage's label."""
+        return self.labels.node[self.candidates.references.passages.document]
+
+    @cached_property
+    def _held_out_rates(self) -> Floats:
+        return calibration.held_out_rates(
+            self.candidates, self.split, self.fits[0], self._node >= 0
+        )
+
+    def reader(self, lexicon: Lexicon, grown: Grown) -> calibration.Reader:
         """Each fold's sides. A cue that the lexicon lacks is rare, so its passages are its uses."""
         scale, references, models = lexicon.calibration, self.candidates.references, []
         assert scale
@@ -70,9 +80,8 @@ class Taught:
             models.append(
                 calibration.FoldLexicon(list(table), effects * is_side, np.array(frequency))
             )
-        node = labels.node[references.passages.document]
         about = (lexicon.tree, lexicon.states, models, scale.words or 1, scale.restart_rate)
-        return calibration.Reader(references, self.split, node, *about)
+        return calibration.Reader(references, self.split, self._node, *about)
 
     @cached_property
     def _passage_counts(self) -> dict[str, float]:
@@ -86,11 +95,11 @@ class Taught:
         frequency = np.array([counts.get(name, 0.0) for name in names])
         return calibration.cue_errors(fit, frequency) if names else ()
 
-    def with_scales(self, issues: Issues, lexicon: Lexicon, labels: Labels) -> Issues | None:
+    def with_scales(self, issues: Issues, lexicon: Lexicon) -> Issues | None:
         """The issues with the references' sides on each, or None if those do not differ."""
         if self._scales[0] != (key := (issues, lexicon.tree, lexicon.folded.keys() & self.names)):
             kinds = lexicon.calibration.kinds if lexicon.calibration else ()
-            self._scales = key, measure_scales(self.reader(lexicon, labels, Grown()), issues, kinds)
+            self._scales = key, measure_scales(self.reader(lexicon, Grown()), issues, kinds)
         return self._scales[1]
 
 
@@ -107,7 +116,9 @@ def teach(
     branch = classes_below(tree, 0, below[0], node)
     split, fits = holdout.split(references, branch), list[Fit]()
     if settings.method != "sage":
-        return Taught(candidates, split, [fit_whole_tree(candidates, labels, split, progress)])
+        return Taught(
+            candidates, labels, split, [fit_whole_tree(candidates, labels, split, progress)]
+        )
     for parent, children in below.items():
         label = classes_below(tree, parent, children, node)
         names = tuple(tree.names[child] for child in children)
@@ -120,4 +131,4 @@ def teach(
             part = portion(progress, len(fits) / len(below), (len(fits) + 1) / len(below))
             known[key] = division.fit(penalty, not (parent and settings.fold), part)
         fits.append(known[key])
-    return Taught(candidates, split, fits)
+    return Taught(candidates, labels, split, fits)

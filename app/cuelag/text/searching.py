@@ -1,6 +1,13 @@
-"""What a search matches."""
+"""What a search matches, and where a sentence ends."""
 
+import re
 import unicodedata
+
+SENTENCE_END = re.compile(
+    r"""[.!?…](?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!\b[A-Z][a-z]{2}\.)["'”’»)\]]*(?![^\sA-Z])"""
+)
+"""A full stop after an initial, or after the likes of "Mr" and "Sen", seldom ends a sentence.
+Text from the web often lacks the space after one that does."""
 
 _SPACES = " \t\n\r\xa0\u2009\u202f"
 # A keyboard types the first of each set, and printed texts use the others.

@@ -1,6 +1,5 @@
 """Texts as short runs of whole sentences."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,13 +7,8 @@ import numpy as np
 from cuelag.arrays import Flags, Ints
 from cuelag.documents import Document
 from cuelag.kernels import kernel
+from cuelag.text.searching import SENTENCE_END
 from cuelag.text.tokens import Tokens
-
-# A full stop after an initial, or after the likes of "Mr" and "Sen", seldom ends a sentence.
-# Text from the web often lacks the space after one that does.
-_END = re.compile(
-    r"""[.!?…](?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!\b[A-Z][a-z]{2}\.)["'”’»)\]]*(?![^\sA-Z])"""
-)
 
 
 def sentence_runs(documents: Sequence[Document], tokens: Tokens, least: int, most: int) -> Ints:
@@ -26,7 +20,7 @@ def sentence_runs(documents: Sequence[Document], tokens: Tokens, least: int, mos
     starts = np.zeros(len(tokens.word) + 1, np.bool_)
     bounds = tokens.bounds.tolist()
     for document, first, last in zip(documents, bounds, bounds[1:], strict=False):
-        ends = [found.end() for found in _END.finditer(document.text)]
+        ends = [found.end() for found in SENTENCE_END.finditer(document.text)]
         starts[first + tokens.start[first:last].searchsorted(ends)] = True
     return _runs(starts, tokens.opens, least, most)
 

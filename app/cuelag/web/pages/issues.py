@@ -3,11 +3,13 @@
 from fastapi import APIRouter, Request, Response
 
 from cuelag.analysis.issue_wording import cell_finding, map_finding
+from cuelag.analysis.wording import pole_names
 from cuelag.errors import NotFoundError
 from cuelag.services.paging import Listing, Window
 from cuelag.services.runs import issues, runs
 from cuelag.services.runs.issues import Pull
 from cuelag.web.access.audience import audience_of
+from cuelag.web.charts.colours import colours_of
 from cuelag.web.charts.issues import issue_chart
 from cuelag.web.common import Offset, PooledBy, Position, TheSite
 from cuelag.web.rendering import render, url
@@ -66,6 +68,14 @@ def show_cell(
     run, window = runs.get_run(site, name), Window(offset, _QUOTATIONS)
     pulls: list[Pull] = ["first", "last"] if run.states.poles else ["last"]
     cell, found = issues.get_cell(site, name, group, issue, by, [(pull, window) for pull in pulls])
+    colours = [colours_of(run.tree)[pole] for pole in pole_names(run.states)]
+
+    def looks_of(scores: list[float]) -> list[str]:
+        return [
+            f'style="--colour: {colours[score > 0]}; --strength: {min(abs(score), 1):.2f}"'
+            for score in scores
+        ]
+
     longest = max(found, key=lambda listing: (listing.next_offset or 0, len(listing.items)))
     return render(
         request,
@@ -76,5 +86,6 @@ def show_cell(
         finding=cell_finding(cell),
         columns=found,
         longest=longest,
+        looks_of=looks_of,
         window=window,
     )
