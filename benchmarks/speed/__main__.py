@@ -13,7 +13,7 @@ from benchmarks.report import best_time, table
 from benchmarks.speed import imports, peers, workers
 from cuelag import Learner, LearnSettings, RunSettings, find_cues, infer, load_lexicon, load_seeds
 from cuelag.learning.labels import read_labels
-from cuelag.learning.paper_methods import document_counts, sage_design
+from cuelag.learning.paper.methods import document_counts, sage_design
 from cuelag.learning.references import prepare
 from cuelag.learning.sage.solver import fit_sage
 from cuelag.learning.terms import paper_candidates

@@ -15,7 +15,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_score
 
 from benchmarks.report import best_time
-from cuelag.learning.paper_methods import as_matrix
+from cuelag.learning.paper.methods import as_matrix
 
 
 def lda_sweep(sequences, topics):

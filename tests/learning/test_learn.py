@@ -10,7 +10,7 @@ from sklearn.naive_bayes import MultinomialNB
 
 from cuelag import Document, LearnSettings, RunSettings, Seeds, Tree, infer, learn
 from cuelag.errors import InputError
-from cuelag.learning.comparison import compare_selectors, mcnemar, naive_bayes
+from cuelag.learning.paper.comparison import compare_selectors, mcnemar, naive_bayes
 from support import texts
 
 PAPER = Tree.preset("us-2013")

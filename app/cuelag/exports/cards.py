@@ -49,7 +49,8 @@ def verdict(grade: Grade, folded: Mapping[str, str]) -> str:
 
 def shortfall(grade: Grade) -> str:
     """Why an ideology with a good enough AUC failed all the same, or "" if that is not so."""
-    from cuelag.learning import holdout, seeding  # They bring Numba with them.
+    from cuelag.learning import holdout  # They bring Numba with them.
+    from cuelag.learning.seeds import seeding
 
     needed = holdout.MIN_AUC if grade.passages is None else seeding.MIN_AUC
     if grade.supported or grade.auc is None or grade.auc < needed:
@@ -76,7 +77,8 @@ def explanation(lexicon: Carded) -> list[str]:
             f"cuelag 0.1, which compared across sources, so a genre could pass for an ideology."
             + mixtures
         ]
-    from cuelag.learning import holdout, seeding
+    from cuelag.learning import holdout
+    from cuelag.learning.seeds import seeding
 
     shown, paragraphs = grades(lexicon), []
     if any(grade.passages is None and grade.documents for grade in shown):

@@ -9,7 +9,7 @@ import numpy as np
 from cuelag.arrays import Floats, owners_of
 from cuelag.learning.fits import Weights
 from cuelag.learning.references import References
-from cuelag.learning.seeding import RECRUIT_CEILING, Seeding
+from cuelag.learning.seeds.seeding import RECRUIT_CEILING, Seeding
 from cuelag.learning.terms import Candidates
 from cuelag.lexicon.masking import phrase_terms
 from cuelag.lexicon.matching import find_matches, lags_of

@@ -12,7 +12,7 @@ from cuelag.documents import Document, column_values, first_column, normalise_co
 from cuelag.errors import InputError
 from cuelag.inference.subjects import with_expected_scale
 from cuelag.issues import Issues
-from cuelag.learning import calibration, grading, holdout
+from cuelag.learning import holdout
 from cuelag.learning.copies import distinct_texts
 from cuelag.learning.cues import (
     Grown,
@@ -23,10 +23,11 @@ from cuelag.learning.cues import (
     with_dense_seeds,
 )
 from cuelag.learning.fits import Fit
+from cuelag.learning.held_out import calibration, grading
+from cuelag.learning.held_out.memory import hold_out, reference_years
 from cuelag.learning.labels import Labels, classes_below, read_labels
-from cuelag.learning.memory import hold_out, reference_years
 from cuelag.learning.references import Passages, References, prepare
-from cuelag.learning.seeding import PASSAGE_WORDS, Seeding, find_seeds
+from cuelag.learning.seeds.seeding import PASSAGE_WORDS, Seeding, find_seeds
 from cuelag.learning.taught import Taught, teach
 from cuelag.learning.terms import Candidates, find_candidates, paper_candidates
 from cuelag.lexicon.model import Cue, Lexicon

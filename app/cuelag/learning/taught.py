@@ -8,13 +8,14 @@ import numpy as np
 
 from cuelag.arrays import Floats, Ints
 from cuelag.issues import Issues
-from cuelag.learning import calibration, holdout
+from cuelag.learning import holdout
 from cuelag.learning.cues import Grown, Table, as_effects, table_of, without
 from cuelag.learning.divisions import Division
 from cuelag.learning.fits import Fit
-from cuelag.learning.issue_scales import measure_scales
+from cuelag.learning.held_out import calibration
+from cuelag.learning.held_out.issue_scales import measure_scales
 from cuelag.learning.labels import Labels, classes_below
-from cuelag.learning.paper_methods import fit_whole_tree
+from cuelag.learning.paper.methods import fit_whole_tree
 from cuelag.learning.terms import Candidates
 from cuelag.lexicon.model import Lexicon
 from cuelag.lexicon.report import frequency_band

@@ -24,7 +24,7 @@ from cuelag.store.tables import CorpusRow, DocumentRow, FindingsRow, LexiconRow
 from cuelag.tree import Tree
 
 if TYPE_CHECKING:
-    from cuelag.learning.seed_uses import PhraseUses
+    from cuelag.learning.seeds.seed_uses import PhraseUses
 
 KEPT_TRIES = 20
 """How far back the browser's Back button can go."""
@@ -96,7 +96,7 @@ def start_try(site: Site, request: LearnRequest, seeds: SeedFile | None = None) 
 
 def grow_job(lease: Lease) -> None:
     """Learn, and store where the seeds occur, what they recruit and how they are graded."""
-    from cuelag.learning.seed_uses import recruit_uses, seed_uses
+    from cuelag.learning.seeds.seed_uses import recruit_uses, seed_uses
 
     with learned(lease, 0.9) as made:
         lease.progress(0.9, "Finding the passages")

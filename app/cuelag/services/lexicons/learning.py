@@ -187,7 +187,7 @@ def start_comparison(site: Site, name: str) -> Job:
 
 def compare_job(lease: Lease) -> None:
     """Compare SAGE, PMI and WAPMI."""
-    from cuelag.learning.comparison import compare_selectors
+    from cuelag.learning.paper.comparison import compare_selectors
 
     with lease.site.database.reading() as session:
         if not (row := session.get(LexiconRow, lease.parameters["lexicon_id"])):

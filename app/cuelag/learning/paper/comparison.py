@@ -15,7 +15,7 @@ from cuelag.errors import InputError
 from cuelag.kernels import in_threads
 from cuelag.learning import holdout
 from cuelag.learning.labels import Labels, classes_below, read_labels
-from cuelag.learning.paper_methods import as_matrix, document_counts, ranked_effects, sage_design
+from cuelag.learning.paper.methods import as_matrix, document_counts, ranked_effects, sage_design
 from cuelag.learning.references import prepare
 from cuelag.learning.sage.solver import fit_sage
 from cuelag.learning.terms import Candidates, paper_candidates

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cuelag.arrays import Flags, Ints
-from cuelag.learning.calibration import Reader
+from cuelag.learning.held_out.calibration import Reader
 from cuelag.learning.references import References
 from cuelag.lexicon.held_out import HeldOut, cue_key
 from cuelag.lexicon.model import Lexicon

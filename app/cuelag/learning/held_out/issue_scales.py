@@ -8,7 +8,7 @@ import numpy as np
 from cuelag.arrays import Flags, Floats, Ints, ranges
 from cuelag.issues import Issues, Scale
 from cuelag.kernels import in_threads
-from cuelag.learning.calibration import Reader
+from cuelag.learning.held_out.calibration import Reader
 from cuelag.learning.holdout import MIN_UNITS
 from cuelag.lexicon.matching import find_matches
 from cuelag.lexicon.model import side_scores

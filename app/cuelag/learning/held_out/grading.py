@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from cuelag.arrays import Floats
-from cuelag.learning import seeding
 from cuelag.learning.copies import Distinct
 from cuelag.learning.holdout import Separation
 from cuelag.learning.labels import Labels
 from cuelag.learning.references import References
+from cuelag.learning.seeds import seeding
 from cuelag.lexicon.model import Lexicon
 from cuelag.lexicon.report import Grade, HeldOutUnit
 from cuelag.tree import Tree

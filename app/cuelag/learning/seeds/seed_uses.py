@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cuelag.arrays import Ints
-from cuelag.learning import seeding
 from cuelag.learning.cues import grow
 from cuelag.learning.labels import Labels
 from cuelag.learning.learn import Learner
+from cuelag.learning.seeds import seeding
 from cuelag.lexicon.masking import phrase_terms
 from cuelag.lexicon.model import Lexicon
 from cuelag.lexicon.seeds import Seeds

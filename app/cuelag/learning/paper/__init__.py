@@ -1,0 +1,1 @@
+"""The paper's own ways of choosing cues, and its comparison of them."""
