@@ -12,7 +12,7 @@ TESTS = {
         *(legislators.a, legislators.a2, legislators.b, legislators.b2, legislators.power),
         *(speeches.c, speeches.d, speeches.e, speeches.f, speeches.g, abroad.h),
         *(seeds.i, seeds.j, issues.k, issues.issues, seeds.manifestos),
-        *(abroad.irish, ablation.steps, ablation.corrections),
+        *(abroad.own, abroad.irish, ablation.steps, ablation.corrections),
     )
 }
 

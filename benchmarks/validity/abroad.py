@@ -9,7 +9,7 @@ from sklearn.metrics import roc_auc_score
 from benchmarks.report import table
 from benchmarks.validity import fitted
 from benchmarks.validity.speeches import interval
-from cuelag import Document, LearnSettings, RunSettings, infer, learn
+from cuelag import Document, LearnSettings, RunSettings, infer, learn, subset
 
 
 def _sentence_leans(run, result, sentences):
@@ -64,3 +64,20 @@ def irish(study, _):
     rows = [[*g.key.values(), g.cue_count, interval(g.position)] for g in groups]
     table("The Irish budget debate", ["Speaker", "Party", "Cues", "Position"], rows)
     print("", *run.notes, sep="\n")
+
+
+def own(study, _):
+    """The manifestos that a lexicon was learned from, with and without its held-out weights."""
+    labelled = [d for d in study.load("uk-manifestos") if d.metadata.get("ideology")]
+    lexicon = learn(labelled, settings=LearnSettings(where=("year<=1979",)))
+    early = subset(labelled, ["year<=1979"])
+    sides, label = lexicon.states.names[1:], np.array([d.metadata["ideology"] for d in early])
+
+    def rows():
+        yield ["By the folds themselves", *(f"{g.recovered:.0%}" for g in lexicon.report.grades)]
+        for name, used in (("In a run", lexicon), ("As if new", replace(lexicon, held_out=None))):
+            run = infer(early, used, RunSettings(by=("id",), max_sweeps=400))
+            shares = np.array([document.shares for document in run.documents])
+            yield [name, *(f"{shares[label == s, at].mean():.0%}" for at, s in enumerate(sides, 1))]
+
+    table("A lexicon's own references: the share of their own side", ["Read", *sides], rows())
