@@ -26,6 +26,7 @@ OPEN = {
     *("GET /login", "POST /login", "POST /logout", "GET /shared/{}"),
 } | OF_A_CODER
 _OF_A_RUN = ("", "/groups/{}", "/groups/{}/traces", "/compare", "/moved-cues", "/over-time")
+_OF_A_RUN += ("/issues", "/issues/{}/{}")
 _PAGES = (*_OF_A_RUN, "/ranking", "/speeches", "/speeches/{}")
 _ANSWERS = (*_OF_A_RUN, "/groups", "/proportions", "/positions", "/documents", "/documents/{}/path")
 LINKED = {
@@ -33,9 +34,10 @@ LINKED = {
     *(f"GET /api/v1/runs/{{}}/{part}" for part in ("validations", "robustness")),
     *(f"GET /runs/{{}}{part}" for part in _PAGES),
     *(f"GET /api/v1/runs/{{}}{part}" for part in _ANSWERS),
-    "POST /api/v1/runs/{}/contrasts",
+    *("POST /api/v1/runs/{}/contrasts", "POST /api/v1/runs/{}/moves"),
 }
 HARMLESS = {
+    "POST /api/v1/runs/{}/moves",
     *("POST /api/v1/runs/{}/contrasts", "POST /api/v1/lexicons/{}/matches"),
     *("POST /api/v1/runs/{}/score", "POST /runs/{}/score", "POST /login", "POST /logout"),
     *("POST /account/password", "POST /account/tokens", "POST /account/tokens/{}/delete"),
