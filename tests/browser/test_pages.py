@@ -27,6 +27,8 @@ PAGES = [
         f"{RUN}/speeches?position=true",
         f"{RUN}/over-time#change",
         f"{RUN}/ranking",
+        f"{RUN}/issues",
+        f"{RUN}/issues/0/2?by=speaker",
         f"{RUN}/groups/0",
         f"{RUN}/groups/0/traces",
     ),
@@ -54,7 +56,7 @@ def tour(address, home, learned):
     questions.register_hypotheses(site, "tour")
     quick = {"corpus": "tour", "max_sweeps": 400}
     steps.make_run(site, "relearned", lexicon="list", emissions="paper", **quick)
-    steps.make_run(site, "tour", lexicon="tour", **quick)
+    steps.make_run(site, "tour", lexicon="tour", issues="us", **quick)
     yield site
     site.database.engine.dispose()
 
@@ -222,3 +224,10 @@ def test_a_speech_of_50000_words_stays_smooth(page, tour):
     )
     assert time.perf_counter() - started < 20 * 0.1
     expect(page.locator("#cue")).to_contain_text("is cue 20 of")
+
+
+def test_a_disc_of_the_map_of_issues_opens_its_quotations(page):
+    page.goto(f"{RUN}/issues")
+    page.locator("#issues .point").first.click(force=True)
+    expect(page.locator("blockquote mark").first).to_be_visible()
+    expect(page.locator("h1")).to_contain_text(HOSTILE)

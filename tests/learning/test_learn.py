@@ -110,6 +110,8 @@ def test_bad_references_are_named():
     with pytest.raises(InputError, match="two different labels"):
         learn([stray])
     with pytest.raises(InputError, match="No phrase marks any ideology"):
+        learn([stray, Document("other", "Words.", {"ideology": "grey"})])
+    with pytest.raises(InputError, match="each text is given under two labels"):
         learn([stray, replace(stray, metadata={"ideology": "grey"})])
 
 
@@ -123,7 +125,6 @@ def test_naive_bayes_agrees_with_scikit_learn():
 def test_mcnemar_is_the_exact_binomial_test():
     first, second = np.repeat([[1, 1, 0, 0], [1, 0, 1, 0]], [30, 12, 4, 9], axis=1).astype(bool)
     assert mcnemar(first, second) == pytest.approx(2 * (1 + 16 + 120 + 560 + 1820) / 2**16)
-    assert mcnemar(first, first) == 1
     assert mcnemar(first, first) == 1
 
 

@@ -83,7 +83,8 @@ def test_what_a_database_cannot_hold_is_refused(study, odd):
     document = client.app.openapi()
     plain = {"name": "new", "corpus": "talks", "lexicon": "words", "text": "Tax relief."}
     for path, methods in document["paths"].items():
-        address = path.format_map({"file": "x", "kind": "csv", "id": 0, "name": "x"} | real(path))
+        places = dict.fromkeys(("id", "group", "issue"), 0)
+        address = path.format_map({"file": "x", "kind": "csv", "name": "x"} | places | real(path))
         for method, operation in methods.items():
             requests = [
                 {"params": {"before": 0, "after": 1, "term": "x", each["name"]: odd}}

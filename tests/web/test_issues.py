@@ -138,3 +138,15 @@ def test_issues_come_from_a_stored_lexicon(stocked, client):
     assert client.get("/api/v1/runs/second").json()["issues"] == list(
         texts.word_list().tree.names[1:]
     )
+
+
+def test_the_commands_take_a_file_of_issues(studied, tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("CUELAG_HOME", str(studied[0].config.home))
+    (file := tmp_path / "mine.yml").write_text(subjects.ISSUES_YAML, "utf-16")
+    assert main(["learn", "again", "--corpus", "references", "--issues", str(file)]) == 0
+    run = ["infer", "again", "--corpus", "talks", "--lexicon", "again", "--max-sweeps", "400"]
+    assert main([*run, "--issues", str(file)]) == 0
+    capsys.readouterr()
+    assert main(["issues", "again", "--json"]) == 0
+    items = json.loads(capsys.readouterr().out)["items"]
+    assert [item["issue"] for item in items if item["own_scale"]] == list(LISTS)
