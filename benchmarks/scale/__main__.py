@@ -18,7 +18,9 @@ from sqlalchemy import event
 from benchmarks import corpora
 from benchmarks.report import table
 from benchmarks.scale import files, shapes
+from benchmarks.scale.features import COMMANDS, PAGES, SAMPLE, VALIDATE
 from cuelag.cli import collect_garbage_seldom
+from cuelag.services.coding.codings import codings_of
 from cuelag.services.config import Config
 from cuelag.services.site import Site
 from cuelag.web.app import create_app
@@ -26,48 +28,6 @@ from tests.support import servers
 
 SIZES = {"ten": "Ten documents", "once": "The corpus", "tenfold": "Ten times it"}
 RUN = ["--corpus", "talks", "--lexicon", "us-congress"]
-EXPORTS = ("groups.xlsx", "documents.csv", "cues.csv", "contrasts.csv", "draws.zip")
-COMMANDS = [
-    "proportions run",
-    "positions run",
-    "over-time run",
-    "issues run",
-    *(f"export run {name} FILE" for name in EXPORTS),
-    "lexicon export us-congress FILE",
-    "validate run --against score --unit documents",
-    "appendix run FILE",
-    "archive run FILE",
-    "reproduce FILE",
-    "publish run FOLDER",
-]
-PAGES = [
-    "/",
-    "/corpora/talks",
-    "/corpora/talks?search=economy",
-    "/corpora/talks/documents/5",
-    "/lexicons/us-congress",
-    "/lexicons/us-congress/charts",
-    "/jobs",
-    "/runs/run",
-    "/runs/run/groups/0",
-    "/runs/run/groups/0/traces",
-    "/runs/run/compare?before=0&after=1",
-    "/runs/run/speeches",
-    "/runs/run/speeches/5",
-    "/runs/run/over-time",
-    "/runs/run/ranking",
-    "/runs/run/issues",
-    "/runs/run/issues/0/5?by=speaker",
-    "/runs/run/validation",
-    "/runs/run/coding",
-    "/hypotheses/table-3",
-    "/api/v1/corpora/talks/documents?limit=10",
-    "/api/v1/lexicons/us-congress/cues",
-    "/api/v1/lexicons/us-congress/export",
-    "/api/v1/runs/run/proportions",
-    "/api/v1/runs/run/documents",
-    "/api/v1/jobs/1/report",
-]
 # A child's peak memory starts from its parent's size, so this small process goes between.
 _WATCHER = """
 import resource, subprocess, sys, time
@@ -158,7 +118,7 @@ class Bench:
     def commands(self):
         def timed(line, size):
             home = self.study(size)
-            paths = {"FILE": home / "file", "FOLDER": home / "site"}
+            paths = {"FILE": home / "file", "FOLDER": home / "site", "NAME": time.time_ns()}
             if line.startswith("reproduce"):
                 self.command(home, "archive", "run", paths["FILE"])
             return self.command(home, *(paths.get(word, word) for word in shlex.split(line)))
@@ -170,7 +130,10 @@ class Bench:
         def count(*_):
             self.queries += 1
 
-        site = Site(Config(home=self.study(size)))
+        site = Site(Config(home=(home := self.study(size))))
+        if "blind" not in [coding.name for coding in codings_of(site, "passages", "run")]:
+            for line in (VALIDATE, SAMPLE.replace("NAME", "blind")):
+                self.command(home, *line.split())
         event.listen(site.database.engine, "before_cursor_execute", count)
         return TestClient(create_app(site), "http://localhost")
 

@@ -1,0 +1,58 @@
+"""The commands and pages that are timed at each size."""
+
+EXPORTS = ("groups.xlsx", "documents.csv", "cues.csv", "contrasts.csv", "draws.zip")
+VALIDATE = "validate run --against score --unit documents"
+SAMPLE = "coding sample NAME --run run"
+COMMANDS = [
+    "list runs",
+    "proportions run",
+    "positions run",
+    "over-time run",
+    "issues run",
+    "why run --before 'speaker=Mitt Romney' --after 'speaker=Barack Obama'",
+    *(f"export run {name} FILE" for name in EXPORTS),
+    "lexicon export us-congress FILE",
+    VALIDATE,
+    SAMPLE,
+    "appendix run FILE",
+    "archive run FILE",
+    "reproduce FILE",
+    "publish run FOLDER",
+]
+PAGES = [
+    "/",
+    "/corpora/talks",
+    "/corpora/talks?search=economy",
+    "/corpora/talks/documents/5",
+    "/corpora/talks/epochs",
+    "/corpora/talks/columns",
+    "/lexicons/us-congress",
+    "/lexicons/us-congress/charts",
+    "/lexicons/us-congress/cue?term=tax_relief&corpus=talks",
+    "/jobs",
+    "/runs/run",
+    "/runs/run/groups/0",
+    "/runs/run/groups/0/traces",
+    "/runs/run/compare?before=0&after=1",  # With why the position moved.
+    "/runs/run/speeches",
+    "/runs/run/speeches/5",
+    "/runs/run/over-time",
+    "/runs/run/over-time?share=left&lines=party",
+    "/runs/run/ranking",
+    "/runs/run/issues",
+    "/runs/run/issues/0/5?by=speaker",
+    "/runs/run/validation",
+    "/runs/run/robustness",
+    "/runs/run/appendix",
+    "/runs/run/coding",
+    "/runs/run/shares",
+    "/codings/blind",
+    "/codings/blind/items",
+    "/hypotheses/table-3",
+    "/api/v1/corpora/talks/documents?limit=10",
+    "/api/v1/lexicons/us-congress/cues",
+    "/api/v1/lexicons/us-congress/export",
+    "/api/v1/runs/run/proportions",
+    "/api/v1/runs/run/documents",
+    "/api/v1/jobs/1/report",
+]
