@@ -1,6 +1,9 @@
 """What may be said of one group or one document: its shares, its position and its side."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -34,8 +37,8 @@ class Reading:
     """
 
     states: Tree
-    shares: tuple[Share, ...]
-    remaining: tuple[Share, ...]
+    shares: Sequence[Share]
+    remaining: Sequence[Share]
     position: Estimate | None
     draws: Floats | None = None
 
@@ -50,23 +53,25 @@ class Reading:
         cls, own: Floats | None, intervals: DocumentIntervals | None, states: Tree
     ) -> "Reading":
         """`own` has shape (states,). A document's shares of the remaining time have no interval."""
-        rest = None if own is None else remaining(own)
-        position = intervals.position if intervals else None
-        return cls(states, _shares(states, own, intervals), _shares(states, rest, None), position)
+        shares = _DocumentShares(states, own, intervals)
+        rest = _DocumentShares(states, own, None, "remaining")
+        return cls(states, shares, rest, intervals.position if intervals else None)
 
-    def of_time(self, time: Time) -> tuple[Share, ...]:
+    def of_time(self, time: Time) -> Sequence[Share]:
         """The shares of all the time, or of the time outside the background."""
         return self.remaining if time == "remaining" else self.shares
 
     def share(self, ideology: str, scope: Scope = "subtree", time: Time = "all") -> Share:
         """One of the shares."""
-        return next(s for s in self.of_time(time) if s.ideology == ideology and s.scope == scope)
+        if isinstance(shares := self.of_time(time), _DocumentShares):
+            return shares.find(ideology, scope)
+        return next(s for s in shares if s.ideology == ideology and s.scope == scope)
 
     def branches(self, time: Time = "all") -> list[Share]:
         """The shares of the root's children, each with all below it."""
         return [self.share(self.states.names[top], time=time) for top in self.states.branches]
 
-    @property
+    @cached_property
     def background(self) -> Share:
         """The time that signals no ideology."""
         return self.share(ROOT, "own")
@@ -105,15 +110,35 @@ class Reading:
         return bool(interval(np.array((first.mean or 0) - (rival.mean or 0)), lead)[0] > 0)
 
 
-def _shares(
-    states: Tree, own: Floats | None, intervals: DocumentIntervals | None
-) -> tuple[Share, ...]:
-    if own is None:
-        return tuple(Share(name, scope) for name in states.names for scope in SCOPES)
-    means = {"own": own.tolist(), "subtree": (states.subtrees @ own).tolist()}
-    return tuple(
-        Share(name, scope, round(means[scope][node], 6), *bounds)
-        for node, name in enumerate(states.names)
-        for scope in SCOPES
-        for bounds in [getattr(intervals, scope)[node] if intervals else ()]
-    )
+@dataclass(frozen=True, eq=False)
+class _DocumentShares(Sequence[Share]):
+    """Each is made when it is asked for, since lists of speeches show only a few."""
+
+    states: Tree
+    own: Floats | None
+    intervals: DocumentIntervals | None
+    time: Time = "all"
+
+    @cached_property
+    def _means(self) -> dict[Scope, list[float]]:
+        if self.own is None:
+            return {}
+        own = remaining(self.own) if self.time == "remaining" else self.own
+        return {"own": own.tolist(), "subtree": (self.states.subtrees @ own).tolist()}
+
+    def find(self, ideology: str, scope: Scope) -> Share:
+        if not self._means:
+            return Share(ideology, scope)
+        node = self.states.names.index(ideology)
+        bounds = getattr(self.intervals, scope)[node] if self.intervals else ()
+        return Share(ideology, scope, round(self._means[scope][node], 6), *bounds)
+
+    @cached_property
+    def _all(self) -> tuple[Share, ...]:
+        return tuple(self.find(name, scope) for name in self.states.names for scope in SCOPES)
+
+    def __len__(self) -> int:
+        return len(self._all)
+
+    def __getitem__(self, at: Any) -> Any:
+        return self._all[at]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from sqlalchemy import Row
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import QueryableAttribute, Session
 
 from cuelag.store import Query
 
@@ -41,10 +41,17 @@ def listing(
     query: Query,
     window: Window,
     view: Callable[[Row[*tuple[Any, ...]]], T],
+    key: QueryableAttribute[Any] | None = None,
 ) -> Listing[T]:
-    """A window on the rows of a query."""
+    """A window on the rows of a query.
+
+    Given a `key` that tells the rows apart, only those in the window are read whole to be sorted.
+    """
     more = None if window.limit is None else window.limit + 1
-    rows = session.execute(query.offset(window.offset).limit(more)).all()
+    part = query.offset(window.offset).limit(more)
+    if key is not None:
+        part = query.where(key.in_(part.with_only_columns(key).correlate(None)))
+    rows = session.execute(part).all()
     shown = rows[: window.limit]
     following = window.offset + len(shown) if len(rows) > len(shown) else None
     return Listing([view(row) for row in shown], following)

@@ -295,13 +295,13 @@ def speech_of(row: SpeechRow, states: int) -> DocumentResult:
         records["restart"],
         records["best"],
         records["sampled"].T,
-        intervals_of(row.intervals),
+        intervals_of(row.intervals_json),
     )
 
 
-def intervals_of(stored: Any) -> DocumentIntervals | None:
+def intervals_of(stored: str | None) -> DocumentIntervals | None:
     """A document's intervals, from their column."""
-    return _INTERVALS.validate_python(stored)
+    return _INTERVALS.validate_json(stored or "null")
 
 
 def with_groups(session: Session, row: RunRow) -> GroupedRun:

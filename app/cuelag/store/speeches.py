@@ -37,7 +37,12 @@ class SpeechSummary:
     word_count: int
     cue_count: int
     shares: list[float]
-    intervals: DocumentIntervals | None
+    intervals_json: str | None
+
+    @property
+    def intervals(self) -> DocumentIntervals | None:
+        """Parsed at each use. Keeping thousands of them costs more than parsing them does."""
+        return runs.intervals_of(self.intervals_json)
 
 
 @dataclass(frozen=True)
@@ -68,14 +73,15 @@ def summaries(
 ) -> Listing[SpeechSummary]:
     """The documents of a run or of one group. `order` is as in `_sort_key`, or empty."""
     with reading_documents(session) as disclosure:
-        query = _summaries(run.id)
+        query, key = _summaries(run.id), None
         if group is not None:
             query = query.where(SpeechRow.group == group)
         # An order by date would give the dates away.
         if order and (order != "date" or disclosure.shows_documents):
             query = query.order_by(_sort_key(states, order).nulls_last())
+            key = SpeechRow.position
         query = query.order_by(SpeechRow.position)
-        return listing(session, query, window, lambda row: _summary(row, disclosure))
+        return listing(session, query, window, lambda row: _summary(row, disclosure), key)
 
 
 def get(session: Session, run: RunRow, states: Tree, key: str | int) -> StoredSpeech:
@@ -141,7 +147,7 @@ def quotations(
 
 
 def _summaries(run_id: int) -> Query:
-    names = ("key", "position", "group", "word_count", "cue_count", "shares", "intervals")
+    names = ("key", "position", "group", "word_count", "cue_count", "shares", "intervals_json")
     listed = [getattr(SpeechRow, name) for name in names]
     in_group = (GroupRow.run_id == SpeechRow.run_id) & (GroupRow.position == SpeechRow.group)
     return (
@@ -154,10 +160,10 @@ def _summaries(run_id: int) -> Query:
 
 
 def _summary(row: Any, disclosure: Disclosure) -> SpeechSummary:
-    id, metadata = disclosure.label(row.position, row.key, row.fields)
-    figures = row.word_count, row.cue_count, row.shares, runs.intervals_of(row.intervals)
-    group = disclosure.group_key(row.group_key, row.position)
-    return SpeechSummary(id, row.position, group, row.group, metadata, *figures)
+    key, position, group, *figures, group_key, fields = row[:9]
+    id, metadata = disclosure.label(position, key, fields)
+    shown = disclosure.group_key(group_key, position)
+    return SpeechSummary(id, position, shown, group, metadata, *figures)
 
 
 def _sort_key(states: Tree, order: str) -> Any:

@@ -79,6 +79,7 @@ def choose_along(rows: Sequence[Row], by: Sequence[str]) -> str:
     raise UntestableError(NO_DATES)
 
 
+@lru_cache(maxsize=50_000)
 def period_of(days: Days, step: Step) -> str | None:
     """The name of the period that holds a date, unless the date is too coarse to tell."""
     first, last = (_period(day, step) for day in days)

@@ -134,10 +134,10 @@ class Estimator:
         sizes = [d.word_count if by_time else d.cue_count for d in documents]
         self._sizes = np.maximum(sizes, 1) * self.estimated
         self._silent = own[:, 0]
-        self._silent_upper = np.array(
-            [d.intervals.own[0][1] if d.intervals else 0 for d in documents]
-        )
-        self.values, self.bounds = self._figures(documents, own)
+        self._node = run.states.index(measure.ideology or ROOT)
+        table = np.array([self._figures(document.intervals) for document in documents])
+        self._silent_upper, self.bounds = table[:, 0], table[:, 2:]
+        self.values = table[:, 1] if measure.ideology is None else self._shares(own)
         left = np.maximum(1 - self._silent, 1e-9) if measure.time == "remaining" else 1
         self.weights = self._sizes * left
         self._members = np.bincount(self.group, self.estimated)
@@ -145,20 +145,20 @@ class Estimator:
         # A group's draws hold the variation between its documents, unless it has only one.
         self._held = np.bincount(self.group, self.weights**2) / totals**2 * (self._members > 1)
 
-    def _figures(self, documents: Sequence[Measured], own: Floats) -> tuple[Floats, Floats]:
-        measure, none = self._measure, (np.nan, np.nan)
-        if measure.ideology is None:
-            found = [d.intervals and d.intervals.position for d in documents]
-            figures = np.array([(p.mean, p.lower, p.upper) if p else (0, *none) for p in found])
-            return figures[:, 0], figures[:, 1:]
-        values = own @ coefficients(self._run, measure.share)
-        if measure.time == "remaining":
-            return values / np.maximum(1 - own[:, 0], 1e-9), np.full((len(own), 2), np.nan)
-        node = self._run.states.index(measure.ideology)
-        ends = [
-            getattr(d.intervals, measure.scope)[node] if d.intervals else none for d in documents
-        ]
-        return values, np.array(ends)
+    def _figures(self, found: DocumentIntervals | None) -> tuple[float, ...]:
+        """The background's upper bound, the position, and the two bounds of what is measured."""
+        measure, silent = self._measure, found.own[0][1] if found else 0
+        if found and measure.ideology is None and (place := found.position):
+            return silent, place.mean, place.lower, place.upper
+        if found and measure.ideology is not None and measure.time == "all":
+            return silent, 0, *getattr(found, measure.scope)[self._node]
+        return silent, 0, np.nan, np.nan
+
+    def _shares(self, own: Floats) -> Floats:
+        values = own @ coefficients(self._run, self._measure.share)
+        if self._measure.time == "remaining":
+            return values / np.maximum(1 - own[:, 0], 1e-9)
+        return values
 
     def scatter(self, lines: Mapping[str, Sequence[int]]) -> dict[str, float]:
         """The variance of a document around its line, whose documents are given in order of time.
@@ -193,9 +193,10 @@ class Estimator:
             return False
         if (group := self.whole_group(members)) is not None:
             return Reading.of_group(self._run.groups[group], self._run.states).cannot_tell
+        if len(members) == 1:
+            return too_faint(self._silent[members[0]], self._silent_upper[members[0]])
         some = list(members)
-        silent = float(np.average(self._silent[some], weights=self._sizes[some]))
-        return too_faint(silent, self._silent_upper[some[0]] if len(some) == 1 else 0)
+        return too_faint(float(np.average(self._silent[some], weights=self._sizes[some])), 0)
 
     def pooled(self, members: Sequence[int], scatter: float, as_speeches: bool) -> Pooled:
         """The weighted mean of some documents. `scatter` is their line's.

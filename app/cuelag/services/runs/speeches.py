@@ -10,10 +10,10 @@ from cuelag.analysis.readings import Reading
 from cuelag.analysis.stretches import Stretch, clearest_passages, find_stretches
 from cuelag.arrays import Floats
 from cuelag.exports.disclosure import UNNAMED
-from cuelag.inference.shares import SCOPES
+from cuelag.inference.shares import SCOPES, remaining
 from cuelag.lexicon.leanings import Leanings
 from cuelag.lexicon.model import Cue
-from cuelag.results import DocumentIntervals, DocumentResult, RunOutline, Scope, Share
+from cuelag.results import DocumentIntervals, DocumentResult, RunOutline, Scope
 from cuelag.services.corpora.corpora import StoredDocument, document_view
 from cuelag.services.paging import EVERYTHING, Listing, Window
 from cuelag.services.runs.findings import Finding, finding_of
@@ -49,8 +49,8 @@ class Figures(Finding):
         """`own` has shape (states,), and `about` has the other fields."""
         reading = Reading.of_document(own, bounds, states)
         figures = {
-            "shares": _own_means(reading.shares),
-            "remaining": _own_means(reading.remaining),
+            "shares": _own_means(own, states),
+            "remaining": _own_means(None if own is None else remaining(own), states),
             "intervals": bounds
             and {s: dict(zip(states.names, getattr(bounds, s), strict=True)) for s in SCOPES},
         }
@@ -64,8 +64,10 @@ class Figures(Finding):
         return self._reading
 
 
-def _own_means(shares: tuple[Share, ...]) -> dict[str, float] | None:
-    return {s.ideology: s.mean for s in shares if s.scope == "own" and s.mean is not None} or None
+def _own_means(own: Floats | None, states: Tree) -> dict[str, float] | None:
+    if own is None:
+        return None
+    return {name: round(mean, 6) for name, mean in zip(states.names, own.tolist(), strict=True)}
 
 
 class Speech(Figures):

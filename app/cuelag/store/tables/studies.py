@@ -198,7 +198,8 @@ class SpeechRow(Base):
     final_lag: Mapped[int]
     path_count: Mapped[int]
     shares: Mapped[list[Any]]
-    intervals: Mapped[dict[str, Any] | None]
+    intervals: Mapped[dict[str, Any] | None] = mapped_column(deferred=True)
+    intervals_json: Mapped[str | None] = column_property(cast(intervals, Text))
     cues: Mapped[Blob] = mapped_column(deferred=True)
     folds: Mapped[Blob | None]
 
