@@ -5,12 +5,17 @@ import re
 import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from functools import cache
+from itertools import chain
 from tempfile import TemporaryFile
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
+from cuelag.arrays import Floats
 from cuelag.errors import LimitError
-from cuelag.exports.tables import ExportTable
+from cuelag.exports.tables import CHANCE_DECIMALS, Blocks, Column, ExportTable, in_batches
 from cuelag.spreadsheet import safe_cell
 
 ZipEntry = tuple[str, Iterable[bytes]]
@@ -25,21 +30,44 @@ def csv_file(table: ExportTable, for_spreadsheets: bool = True) -> Iterator[byte
     """UTF-8 CSV in which no cell is a formula. Excel needs the byte-order mark."""
     if for_spreadsheets:
         yield b"\xef\xbb\xbf"
-    rows, known = chain([table.columns], table.rows), defaultdict[type, _Cells](_Cells)
+    known = defaultdict[type, _Cells](_Cells)
 
-    def written(column: Sequence[Any]) -> Iterator[str]:
+    def written(column: Column) -> Iterable[str]:
         """1, 1.0 and True are equal, so each type has its own store of cells."""
-        kind, *others = set(map(type, column))
-        if others or kind not in (str, int, float, bool):
+        if isinstance(column, np.ndarray):
+            return _chance_cells(column)
+        kinds = set(map(type, column))
+        if len(kinds) != 1 or (kind := kinds.pop()) not in (str, int, float, bool):
             return map(_cell, column)
         if len(known[kind]) > _MOST_KNOWN:
             known[kind].clear()
         return map(known[kind].__getitem__, column)
 
-    while batch := list(islice(rows, _ROWS_AT_ONCE)):
+    for block in chain([[[name] for name in table.columns]], _blocks(table.rows)):
         # The csv module copies a character at a time, and would take twice as long.
-        lines = map(",".join, zip(*map(written, zip(*batch, strict=True)), strict=True))
+        lines = map(",".join, zip(*map(written, block), strict=True))
         yield "".join([(line or '""') + "\r\n" for line in lines]).encode()
+
+
+def _blocks(rows: Iterable[Sequence[Any]]) -> Iterable[Iterable[Column]]:
+    if isinstance(rows, Blocks):
+        return rows.blocks
+    return (zip(*batch, strict=True) for batch in in_batches(rows, _ROWS_AT_ONCE))
+
+
+def _chance_cells(chances: Floats) -> list[str]:
+    """Each row's cells, joined. They are looked up, as bytes that are padded with NULs."""
+    steps = np.rint(chances * 10**CHANCE_DECIMALS)
+    if not ((steps >= 0) & (steps <= 10**CHANCE_DECIMALS)).all():  # An archive may hold anything.
+        return [",".join(map(_cell, row)) for row in chances.round(CHANCE_DECIMALS).tolist()]
+    cells = np.column_stack([_every_chance()[steps.astype(np.intp)], np.full(len(steps), b"\n")])
+    return cells.tobytes().translate(None, b"\0").decode().split(",\n")[:-1]
+
+
+@cache
+def _every_chance() -> NDArray[np.bytes_]:
+    most = 10**CHANCE_DECIMALS
+    return np.array([f"{step / most}," for step in range(most + 1)], np.bytes_)
 
 
 class _Cells(dict[object, str]):

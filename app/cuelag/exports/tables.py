@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
-from itertools import chain, combinations, count, groupby, pairwise, repeat, starmap
-from typing import Any, get_args
+from itertools import chain, combinations, groupby, islice, pairwise, repeat
+from operator import attrgetter
+from typing import Any, TypeVar, get_args
+
+import numpy as np
 
 from cuelag.analysis.contrasts import (
     POSITION,
@@ -15,19 +18,44 @@ from cuelag.analysis.contrasts import (
 )
 from cuelag.analysis.hypotheses import Judgement
 from cuelag.analysis.readings import Reading
+from cuelag.arrays import Floats
 from cuelag.documents import Document
 from cuelag.inference.groups import group_label
 from cuelag.lexicon.model import Lexicon
 from cuelag.results import DocumentResult, Estimate, GroupedRun, GroupResult, Share
 from cuelag.tree import ROOT
 
+T = TypeVar("T")
 Speeches = Iterable[tuple[Document, DocumentResult]]
+Column = Sequence[Any] | Floats
+
+CHANCE_DECIMALS = 5
 
 _SHARE = [field.name for field in fields(Share)]
 _CONTRAST = [field.name for field in fields(Contrast)]
 _ESTIMATE = ["mean", "lower", "upper"]
 _CHANGE = ["difference", "lower", "upper"]
 _MOST_TO_PAIR = 12
+_DOCUMENTS_A_BLOCK = 8
+
+
+@dataclass(frozen=True)
+class Blocks:
+    """Rows that are made a block of columns at a time, which is also how CSV is written.
+
+    An array stands for several columns of chances, with shape (rows, columns). They are rounded
+    when they are read.
+    """
+
+    blocks: Iterable[Sequence[Column]]
+
+    def __iter__(self) -> Iterator[Sequence[Any]]:
+        for block in self.blocks:
+            yield from zip(*chain.from_iterable(map(_columns_in, block)), strict=True)
+
+
+def _columns_in(part: Column) -> Sequence[Sequence[Any]]:
+    return part.round(CHANCE_DECIMALS).T.tolist() if isinstance(part, np.ndarray) else [part]
 
 
 @dataclass(frozen=True)
@@ -39,6 +67,13 @@ class ExportTable:
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         return (dict(zip(self.columns, row, strict=True)) for row in self.rows)
+
+
+def in_batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    """So many items at a time."""
+    rest = iter(items)
+    while batch := list(islice(rest, size)):
+        yield batch
 
 
 def with_columns(theirs: Iterable[str], ours: Sequence[str]) -> list[str]:
@@ -130,35 +165,37 @@ def document_table(run: GroupedRun, speeches: Speeches, columns: Sequence[str]) 
 
 def cue_table(run: GroupedRun, speeches: Speeches, lexicon: Lexicon) -> ExportTable:
     """A row for each cue in each document, with the probability of each state."""
-    names = run.states.names
+    names, terms = run.states.names, [cue.term for cue in lexicon.cues]
 
-    terms = [cue.term for cue in lexicon.cues]
+    def block(some: Sequence[tuple[Document, DocumentResult]]) -> list[Column]:
+        def joined(field: str) -> Any:
+            return np.concatenate([attrgetter(field)(result) for _, result in some])
 
-    def rows_of(document: Document, result: DocumentResult) -> Iterator[Sequence[Any]]:
-        found, text = result.cues, document.text
-        starts, ends = found.start.tolist(), found.end.tolist()
-        background, *others = result.probabilities.astype(float).round(5).T.tolist()
-        return zip(
-            repeat(result.id),
-            count(),
-            map(terms.__getitem__, found.cue.tolist()),
-            [" ".join(text[start:end].split()) for start, end in zip(starts, ends, strict=True)],
-            found.lag.tolist(),
+        def repeated(values: Iterable[Any]) -> list[Any]:
+            return list(chain.from_iterable(map(repeat, values, counts)))
+
+        counts = [len(result.best_path) for _, result in some]
+        starts, ends = joined("cues.start").tolist(), joined("cues.end").tolist()
+        spans = zip(repeated(document.text for document, _ in some), starts, ends, strict=True)
+        chances = joined("probabilities").astype(float)
+        return [
+            repeated(result.id for _, result in some),
+            list(chain.from_iterable(map(range, counts))),
+            list(map(terms.__getitem__, joined("cues.cue").tolist())),
+            [" ".join(text[start:end].split()) for text, start, end in spans],
+            joined("cues.lag").tolist(),
             starts,
             ends,
-            map(names.__getitem__, result.best_path.tolist()),
-            result.restart.astype(float).round(5).tolist(),
-            *others,
-            repeat(run.groups[result.group].converged),
-            background,
-        )
+            list(map(names.__getitem__, joined("best_path").tolist())),
+            np.column_stack([joined("restart"), chances[:, 1:]]),
+            repeated(run.groups[result.group].converged for _, result in some),
+            chances[:, :1],
+        ]
 
     columns = ["id", "position", "term", "phrase", "lag", "start", "end", "path", "restart"]
     background, *others = (f"p_{name}" for name in names)
-    return ExportTable(
-        [*columns, *others, "converged", background],
-        chain.from_iterable(starmap(rows_of, speeches)),
-    )
+    blocks = map(block, in_batches(speeches, _DOCUMENTS_A_BLOCK))
+    return ExportTable([*columns, *others, "converged", background], Blocks(blocks))
 
 
 def contrast_table(run: GroupedRun) -> ExportTable:
