@@ -211,3 +211,9 @@ def test_a_second_sheet_does_not_replace_the_first(cuelag, capsys):
     with pytest.raises(SystemExit):
         cuelag("import talks talks.jsonl --metadata a.csv --metadata b.csv")
     assert "--metadata can be given only once" in capsys.readouterr().err
+
+
+def test_a_command_leaves_the_whole_database_in_its_one_file(cuelag, tmp_path):
+    command = [sys.executable, "-m", "cuelag", "import", "talks", "talks.jsonl"]
+    subprocess.run(command, capture_output=True, check=True)
+    assert [path.name for path in (tmp_path / "home").iterdir()] == ["cuelag.sqlite"]

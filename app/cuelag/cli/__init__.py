@@ -1,6 +1,7 @@
 """The `cuelag` command. Each module here declares a few commands, which import what they use."""
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -66,6 +67,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A name must not crash a table on any terminal.
         sys.stdout.reconfigure(errors="backslashreplace")
     collect_garbage_seldom()
+    atexit.register(gc.freeze)  # Taking the modules apart would be a third of a short command.
     given = build_parser().parse_args(arguments)
     try:
         return int(given.command(given) or 0)

@@ -3,6 +3,7 @@
 import errno
 import json
 import ssl
+import weakref
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -63,6 +64,8 @@ class Database:
         else:
             raise InputError("CUELAG_DATABASE_URL must begin with sqlite:// or postgresql://.")
         self._writer = self.engine.execution_options(writes=True)
+        # At the latest when Python exits. Only then is all of a SQLite database in its one file.
+        weakref.finalize(self, self.engine.dispose)
 
     def view(self, check: Callable[..., None], **options: Any) -> "Database":
         """The same pool, with these execution options and a `check` before each statement."""
