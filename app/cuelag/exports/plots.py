@@ -50,7 +50,7 @@ class Axis:
 
     def part(self, value: float) -> float:
         """How far along the axis a value lies, from 0 to 1, and no further."""
-        return float(np.clip((value - self.low) / (self.high - self.low), 0, 1))
+        return float(min(max((value - self.low) / (self.high - self.low), 0), 1))
 
 
 @dataclass(frozen=True)
@@ -204,11 +204,12 @@ def scatter_plot(found: Validation) -> Scatter | None:
     # Wide intervals may run off the plot, or they would squeeze the points and their labels.
     room = np.ptp(means) / 8
     x, y = Axis.over(scores.tolist(), 8), Axis.over([means.min() - room, means.max() + room], 7)
-    spread = scores - scores.mean()
-    slope = spread @ means / (spread @ spread or 1)
+    middle, level = float(scores.mean()), float(means.mean())
+    spread = scores - middle
+    slope = float(spread @ means / (spread @ spread or 1))
 
     def fitted(score: float) -> float:
-        return float(means.mean() + slope * (score - scores.mean()))
+        return level + slope * (score - middle)
 
     values = [point.value for point in points if point.value]
     legend = sorted(sorted(dict.fromkeys(values), key=values.count, reverse=True)[:_MOST_COLOURS])

@@ -60,10 +60,8 @@ def _page(
 
 def _validation_charts(name: str, found: stored.StoredValidation) -> dict[str, Any]:
     plot, scatter = plots.correlation_plot(found), plots.scatter_plot(found)
-    part = "groups" if found.unit == "groups" else "speeches"
-    pages = [
-        url("runs", name, part, mark.point.place) for mark in (scatter.marks if scatter else ())
-    ]
+    start = url("runs", name, "groups" if found.unit == "groups" else "speeches")
+    pages = [f"{start}/{mark.point.place}" for mark in (scatter.marks if scatter else ())]
     return {
         "plot": plot,
         "dot_chart": dot_chart(plot, f"Each method's r with {found.against}"),
