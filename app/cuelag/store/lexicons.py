@@ -138,7 +138,7 @@ def cues_at(session: Session, lexicon_id: int, positions: Sequence[int]) -> dict
         wanted = distinct[start : start + _POSITIONS_PER_QUERY]
         query = select(CueRow.position, *_CUE).where(CueRow.position.in_(wanted))
         rows = session.connection().execute(query.where(CueRow.lexicon_id == lexicon_id))
-        found |= {row.position: Cue(*row[1:]) for row in rows}
+        found |= {row[0]: Cue(*row[1:]) for row in rows.all()}
     return found
 
 

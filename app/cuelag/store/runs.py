@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, fields, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -162,16 +162,23 @@ def outline(session: Session, row: RunRow) -> RunOutline:
     lexicon = lexicons.outline(session.get_one(LexiconRow, row.lexicon_id))
     settings = disclosure_of(session).settings(_SETTINGS.validate_python(row.settings))
     about = (settings, lexicon.tree, lexicon.folded, tuple(row.notes), row.versions)
-    return RunOutline(*about, issues=_ISSUES.validate_python(row.issues))
+    return RunOutline(*about, issues=_issues_in(row.issues_json or "null"))
 
 
-def _with_names() -> Query:
-    return select(RunRow, CorpusRow.name, LexiconRow.name).join(CorpusRow).join(LexiconRow)
+@lru_cache(maxsize=16)
+def _issues_in(stored: str) -> Issues | None:
+    return _ISSUES.validate_json(stored)
+
+
+def _with_names(*also: Any) -> Query:
+    names = select(*also, CorpusRow.name, LexiconRow.name)
+    return names.select_from(RunRow).join(CorpusRow).join(LexiconRow)
 
 
 def names_of_inputs(session: Session, row: RunRow) -> tuple[str, str]:
     """The names of a run's corpus and lexicon."""
-    _, corpus, lexicon = session.execute(_with_names().where(RunRow.id == row.id)).one()
+    query = _with_names().where(RunRow.id == row.id)
+    corpus, lexicon = session.execute(query).one()
     return corpus, lexicon
 
 
@@ -179,7 +186,7 @@ def newest(
     session: Session, window: Window, paper_runs_of: str
 ) -> Listing[tuple[RunRow, str, str]]:
     """Runs, with their inputs' names: all, or those that used a lexicon with `paper` emissions."""
-    query = _with_names().where(RunRow.name.is_not(None)).order_by(RunRow.id.desc())
+    query = _with_names(RunRow).where(RunRow.name.is_not(None)).order_by(RunRow.id.desc())
     if paper_runs_of:
         paper = RunRow.settings["emissions"].as_string() == "paper"
         query = query.where(LexiconRow.name == paper_runs_of, paper)

@@ -4,6 +4,7 @@ The server's own routes render them, for a reader who may see this run alone. Ev
 followed, and rewritten to name a file, so the site works from disk or under any prefix.
 """
 
+import gc
 import hashlib
 import html
 import multiprocessing
@@ -96,7 +97,7 @@ def _crawl(site: Site, writer: "_Writer", expected: int, progress: Progress) -> 
         write: Callable[..., Iterator[list[Address]]] = partial(map, partial(writer.write, site))
         if (processes := min(thread_count(), expected // _PAGES_A_PROCESS)) > 1:
             spawn = multiprocessing.get_context("spawn")
-            pool = ProcessPoolExecutor(processes, spawn, _follow_parent)
+            pool = ProcessPoolExecutor(processes, spawn, _follow_parent, gc.get_threshold())
             stack.callback(pool.shutdown, cancel_futures=True)
             write = partial(pool.map, partial(_write_apart, site.config, writer))
         while waiting := list(found)[written:]:
@@ -110,8 +111,9 @@ def _crawl(site: Site, writer: "_Writer", expected: int, progress: Progress) -> 
     return written
 
 
-def _follow_parent() -> None:
-    """Leave Ctrl-C to the command, and end if the command is killed."""
+def _follow_parent(*thresholds: int) -> None:
+    """Collect garbage as the command does, leave Ctrl-C to it, and end if it is killed."""
+    gc.set_threshold(*thresholds)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def wait() -> None:

@@ -172,8 +172,8 @@ def get_run(site: Site, name: str) -> RunDetail:
     """A run, without its groups."""
     with site.database.reading() as session:
         row = named.get(session, RunRow, name)
-        run = runs.outline(session, row)
-        lexicon = lexicons.outline(session.get_one(LexiconRow, row.lexicon_id))
+        used = session.get_one(LexiconRow, row.lexicon_id)  # While it is held, it is read once.
+        run, lexicon = runs.outline(session, row), lexicons.outline(used)
         poles = lexicon.calibration and lexicon.calibration.poles
         grown = lexicon.seeds.phrases if lexicon.seeds else {}
         return RunDetail(

@@ -1,10 +1,11 @@
 """The documents of a run: their shares, and their paths through the states."""
 
 from collections.abc import Mapping
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Annotated, Any, Self
 
 import numpy as np
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from cuelag.analysis.readings import Reading
 from cuelag.analysis.stretches import Stretch, clearest_passages, find_stretches
@@ -87,7 +88,8 @@ class Speech(Figures):
         return self.metadata.get("title") or self.id
 
 
-class PathStep(BaseModel):
+@dataclass(slots=True)
+class PathStep:
     """A cue in a speech. `state` is its ideology on the most probable path.
 
     `lag` counts the words before it, and `restart` is the chance of a restart there. A `repeated`
@@ -105,8 +107,10 @@ class PathStep(BaseModel):
     restart: float
     state: str
     probabilities: dict[str, float]
-    ideology: str | None = Field(description="What the cue itself is evidence for, if anything.")
-    weight: float = Field(description="The log of how much likelier the cue is there.")
+    ideology: Annotated[
+        str | None, Field(description="What the cue itself is evidence for, if anything.")
+    ]
+    weight: Annotated[float, Field(description="The log of how much likelier the cue is there.")]
 
 
 class Path(Figures):
@@ -129,13 +133,13 @@ def _view(states: Tree, summary: SpeechSummary) -> Speech:
     return Speech.of(own, summary.intervals, states, vars(summary))
 
 
-def _own_evidence(run: RunOutline, cues: Mapping[int, Cue]) -> dict[int, dict[str, Any]]:
+def _own_evidence(run: RunOutline, cues: Mapping[int, Cue]) -> dict[int, tuple[str | None, float]]:
     """Each cue's state and its weight there. A cue that only counts against some has neither."""
-    leanings, found = Leanings(run.tree, run.folded), {}
+    leanings, found = Leanings(run.tree, run.folded), dict[int, tuple[str | None, float]]()
     for at, cue in cues.items():
         name, weight = leanings.of(cue.weights) if cue.weights else ("", 0)
         state = run.folded.get(name, name) if weight > 0 else None
-        found[at] = {"ideology": state, "weight": round(max(weight, 0), 4)}
+        found[at] = state, float(round(max(weight, 0), 4))
     return found
 
 
@@ -149,16 +153,16 @@ def path_view(
     chances = (result.restart.astype(float).round(5), result.probabilities.astype(float).round(7))
     steps = [
         PathStep(
-            term=cues[cue].term,
-            phrase=cues[cue].phrase,
-            lag=lag,
-            start=start,
-            end=end,
-            repeated=repeated,
-            restart=restart,
-            state=names[state],
-            probabilities=dict(zip(names, row, strict=True)),
-            **evidence[cue],
+            cues[cue].term,
+            cues[cue].phrase,
+            lag,
+            start,
+            end,
+            repeated,
+            restart,
+            names[state],
+            dict(zip(names, row, strict=True)),
+            *evidence[cue],
         )
         for cue, lag, start, end, repeated, state, restart, row in zip(
             *(column.tolist() for column in (*columns, *chances)), strict=True

@@ -151,6 +151,7 @@ class RunRow(Base):
 
     A run from an archive was `made_at` another time than it was stored, perhaps an unknown one.
     It keeps its groups' `speakers`, since its documents may lack their names.
+    Its `issues` are large, so they are read as `issues_json`, whose parsing can be cached.
     """
 
     __tablename__ = "runs"
@@ -169,7 +170,8 @@ class RunRow(Base):
     created_at: Mapped[Created]
     made_at: Mapped[float | None]
     speakers: Mapped[list[Any] | None]
-    issues: Mapped[dict[str, Any] | None]
+    issues: Mapped[dict[str, Any] | None] = mapped_column(deferred=True)
+    issues_json: Mapped[str | None] = column_property(cast(issues, Text))
 
 
 class GroupRow(Base):
@@ -184,7 +186,10 @@ class GroupRow(Base):
 
 
 class SpeechRow(Base):
-    """A document in a run. `cues` has a packed record for each cue, and `folds` a byte."""
+    """A document in a run. `cues` has a packed record for each cue, and `folds` a byte.
+
+    `intervals` are read as `intervals_json`, which is parsed only where they are used.
+    """
 
     __tablename__ = "run_documents"
     __table_args__ = (Index(None, "run_id", "key"), Index(None, "run_id", "group", "position"))
