@@ -118,7 +118,7 @@ def series_of(
     """As `over_time`, for a run whose groups' draws are fetched one by one."""
     measure = Measure.of(run, settings.share, settings.time)
     estimator = Estimator(run, documents, measure, with_draws)
-    rows = rows_of(run, documents)
+    rows = _rows_of(run, documents)
     listed = [Document(d.id, "", row) for d, row in zip(documents, rows, strict=True)]
     layout = Layout(run, rows, listed, settings)
     choice = choose(listed, settings.where)
@@ -191,6 +191,6 @@ def _ends(members: Members, estimator: Estimator) -> dict[str, list[tuple[str, l
     return ends
 
 
-def rows_of(run: GroupedRun, documents: Sequence[Measured]) -> list[Row]:
+def _rows_of(run: GroupedRun, documents: Sequence[Measured]) -> list[Row]:
     """Each document's metadata. Where those are withheld, its group's key is still known."""
     return [{**d.metadata, **run.groups[d.group_position].key} for d in documents]

@@ -9,7 +9,7 @@ from typing import Literal
 from cuelag.analysis.contrasts import Time
 from cuelag.analysis.readings import Reading
 from cuelag.analysis.series.estimates import Measure
-from cuelag.analysis.series.lines import Series, rows_of, series_of
+from cuelag.analysis.series.lines import Series, series_of
 from cuelag.exports import files
 from cuelag.exports.series import over_time_table
 from cuelag.results import Estimate, GroupedRun
@@ -84,9 +84,8 @@ def titles(site: Site, run: RunDetail) -> list[str]:
 
 def columns(site: Site, run: RunDetail) -> list[str]:
     """The columns that lines may be split by, or go along."""
-    known = (site, run.name, run.created_at)
-    rows = rows_of(_groups(*known), _documents(*known))
-    return list(dict.fromkeys([*run.by, *(name for row in rows for name in row)]))
+    documents = _documents(site, run.name, run.created_at)
+    return list(dict.fromkeys([*run.by, *(name for d in documents for name in d.metadata)]))
 
 
 def ranking(
