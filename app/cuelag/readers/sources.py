@@ -11,7 +11,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO, TextIO
 
@@ -53,7 +53,7 @@ class Source:
         data = clean_text(content).encode() if isinstance(content, str) else content
         return cls(name, partial(io.BytesIO, data))
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         """The extension, in lower case and with its dot."""
         return PurePosixPath(self.name).suffix.lower()

@@ -124,16 +124,18 @@ def within(session: Session) -> Writing:
     return writing
 
 
-def batches(items: Iterable[T], size_of: Callable[[T], int] | None = None) -> Iterator[list[T]]:
+def batches(
+    items: Iterable[T], size_of: Callable[[T], int] | None = None, enough: int = _BATCH_BYTES
+) -> Iterator[list[T]]:
     """Batches that are quick to write, so that no write keeps a heartbeat waiting.
 
-    `size_of` gives the bytes of an item's large values, if it has any.
+    `size_of` gives the bytes of an item's large values, if it has any. A batch ends at `enough`.
     """
     batch, size = [], 0
     for item in items:
         batch.append(item)
         size += _ROW_BYTES + (size_of(item) if size_of else 0)
-        if size >= _BATCH_BYTES:
+        if size >= enough:
             yield batch
             batch, size = [], 0
     if batch:

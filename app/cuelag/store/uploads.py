@@ -3,7 +3,7 @@
 import errno
 import io
 import secrets
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import Any, BinaryIO
 
@@ -47,25 +47,18 @@ def totals(session: Session, upload_id: str) -> tuple[int, int]:
 
 def add(database: Database, upload_id: str, files: Iterable[tuple[str, BinaryIO, bool]]) -> None:
     """Store (name, stream, is the metadata sheet) for each file."""
-    file_id = 0
+    file_id, adding = 0, insert(UploadFileRow).returning(UploadFileRow.id)
     for batch in batches(_pieces(files), lambda piece: len(piece[3])):
         with database.writing() as session:
+            connection, chunks = session.connection(), []
             for name, is_metadata, position, data, size in batch:
                 if position == 0:
-                    values = {
-                        "upload_id": upload_id,
-                        "name": name,
-                        "is_metadata": is_metadata,
-                        "size": size,
-                    }
-                    file_id = session.scalars(
-                        insert(UploadFileRow).returning(UploadFileRow.id), values
-                    ).one()
+                    values = {"name": name, "is_metadata": is_metadata, "size": size}
+                    file_id = connection.scalars(adding, values | {"upload_id": upload_id}).one()
                 elif size is not None:
                     session.execute(update(UploadFileRow).filter_by(id=file_id).values(size=size))
-                session.execute(
-                    insert(UploadChunkRow), {"file_id": file_id, "position": position, "data": data}
-                )
+                chunks.append({"file_id": file_id, "position": position, "data": data})
+            connection.execute(insert(UploadChunkRow), chunks)
 
 
 def add_unreadable(database: Database, upload_id: str, files: list[tuple[str, bool, str]]) -> None:
@@ -97,19 +90,37 @@ def sources(database: Database, upload_id: str) -> tuple[list[Source], Source | 
         totals(session, upload_id)
         whole = select(UploadFileRow).filter_by(upload_id=upload_id).where(UploadFileRow.size >= 0)
         rows = session.scalars(whole.order_by(UploadFileRow.id)).all()
-    chunk = lru_cache(_CACHED_CHUNKS)(partial(_chunk, database))
-    found = [(row.is_metadata, Source(row.name, partial(_open, chunk, row))) for row in rows]
-    sheets = [source for is_metadata, source in found if is_metadata]
-    files = [source for is_metadata, source in found if not is_metadata]
-    return sorted(files, key=lambda source: source.name), sheets[-1] if sheets else None
+    in_order = sorted(rows, key=lambda row: row.name)
+    chunk = _Chunks(database, in_order).get
+
+    def source(row: UploadFileRow) -> Source:
+        return Source(row.name, partial(_open, chunk, row))
+
+    sheets = [source(row) for row in rows if row.is_metadata]
+    return [source(row) for row in in_order if not row.is_metadata], sheets[-1] if sheets else None
 
 
-def _chunk(database: Database, file_id: int, position: int) -> bytes:
-    query = select(UploadChunkRow.data).filter_by(file_id=file_id, position=position)
-    with database.reading() as session:
-        if (data := session.scalar(query)) is None:
+class _Chunks:
+    """Reads an upload's chunks. Small files come many to a query, in the order given."""
+
+    def __init__(self, database: Database, files: Sequence[UploadFileRow]) -> None:
+        self._fetch = lru_cache(_CACHED_CHUNKS)(partial(_chunks_at, database))
+        self._beside: dict[int, tuple[int, ...]] = {}
+        for some in batches(files, lambda row: min(row.size or 0, _CHUNK_BYTES), _CHUNK_BYTES):
+            ids = tuple(row.id for row in some)
+            self._beside |= dict.fromkeys(ids, ids)
+
+    def get(self, file_id: int, position: int) -> bytes:
+        found = self._fetch((file_id,) if position else self._beside[file_id], position)
+        if file_id not in found:
             raise NotFoundError("These files were discarded. Upload them again.")
-        return data
+        return found[file_id]
+
+
+def _chunks_at(database: Database, file_ids: tuple[int, ...], position: int) -> dict[int, bytes]:
+    query = select(UploadChunkRow.file_id, UploadChunkRow.data).filter_by(position=position)
+    with database.reading() as session:
+        return dict(session.execute(query.where(UploadChunkRow.file_id.in_(file_ids))).all())
 
 
 def _open(chunk: Callable[[int, int], bytes], row: UploadFileRow) -> BinaryIO:

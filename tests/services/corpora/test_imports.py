@@ -211,6 +211,14 @@ def test_a_large_upload_needs_no_temporary_folder(site, monkeypatch, tmp_path):
     assert job.outcome["documents"] == 2
 
 
+def test_small_and_large_files_keep_their_own_contents_in_whatever_order_they_come(site):
+    sizes = [3, 300_000, 1, 700_000, 150_000, 2, 150_000, 5]
+    sent = {f"{9 - at}.txt": f"w{at} " * size + "End." for at, size in enumerate(sizes)}
+    bring(site, sent)
+    stored = corpora.list_documents(site, "talks").items
+    assert [document.text for document in stored] == [sent[name] for name in sorted(sent)]
+
+
 def test_a_full_temporary_folder_stops_the_import_and_blames_no_file(site, monkeypatch):
     def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")

@@ -38,6 +38,6 @@ def text_of(root: html.HtmlElement) -> str:
         elif element.tag == "br" and starts:
             parts.append("\n")
         text = (element.text if starts else element is not root and element.tail) or ""
-        parts.append(text if preformatted else re.sub(r"\s+", " ", text))
+        parts.append(text if preformatted else text.replace("\n", " "))
     lines = (" ".join(line.split()) for line in "".join(parts).split("\n"))
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
