@@ -1,6 +1,6 @@
 """What a run yields. `states` in a shape is the number of nodes in `Run.states`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, Literal
@@ -138,10 +138,10 @@ class GroupResult:
     weight: float
     sweeps: int
     converged: bool
-    shares: tuple[Share, ...]
+    shares: Sequence[Share]
     draws: Mapping[str, NDArray[np.float32]]
     evidence: Mapping[str, NDArray[Any]] = field(default_factory=dict)
-    remaining: tuple[Share, ...] = ()
+    remaining: Sequence[Share] = ()
     position: Estimate | None = None
     cautions: Mapping[str, str] = field(default_factory=dict)
 

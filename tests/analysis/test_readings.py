@@ -7,7 +7,7 @@ from cuelag import Reading, Tree, find_stretches
 from cuelag.analysis.contrasts import Contrast
 from cuelag.analysis.stretches import clearest_passages
 from cuelag.analysis.wording import change_size, finding
-from cuelag.results import CueSequence, DocumentIntervals, DocumentResult, Estimate
+from cuelag.results import CueSequence, DocumentIntervals, DocumentResult, Estimate, Share
 
 SIDES, CONCEPT = Tree.flat(["left", "right"]), Tree.flat(["populism"])
 NESTED = Tree.from_nested({"left": None, "right": ["far-right"]})
@@ -18,6 +18,14 @@ def reading(*figures, states=SIDES):
     bounds = tuple(each[1:] for each in figures)
     intervals = DocumentIntervals(bounds, ((1, 1), *bounds[1:]), Estimate(0, -1, 1))
     return Reading.of_document(np.array([each[0] for each in figures]), intervals, states)
+
+
+def test_a_documents_shares_read_as_a_tuple_of_them_would():
+    found = reading((0.5, 0.4, 0.6), (0.2, 0.1, 0.3), (0.3, 0.2, 0.4))
+    assert found.shares[-1] == found.share("right") == Share("right", "subtree", 0.3, 0.2, 0.4)
+    assert found.share("left", "own", "remaining") == Share("left", "own", 0.4)
+    whole = tuple(found.shares)
+    assert (len(whole), found.shares, found.shares[2:4]) == (6, whole, whole[2:4])
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from itertools import product
 
 import numpy as np
 
 from cuelag.analysis.contrasts import Time, contrast_draws
+from cuelag.analysis.lazy_shares import LazyShares
 from cuelag.arrays import Floats
 from cuelag.inference.intervals import interval
 from cuelag.inference.shares import SCOPES, remaining
@@ -53,9 +54,9 @@ class Reading:
         cls, own: Floats | None, intervals: DocumentIntervals | None, states: Tree
     ) -> "Reading":
         """`own` has shape (states,). A document's shares of the remaining time have no interval."""
-        shares = _DocumentShares(states, own, intervals)
-        rest = _DocumentShares(states, own, None, "remaining")
-        return cls(states, shares, rest, intervals.position if intervals else None)
+        rest = None if own is None else remaining(own)
+        position = intervals.position if intervals else None
+        return cls(states, _shares(states, own, intervals), _shares(states, rest, None), position)
 
     def of_time(self, time: Time) -> Sequence[Share]:
         """The shares of all the time, or of the time outside the background."""
@@ -63,7 +64,7 @@ class Reading:
 
     def share(self, ideology: str, scope: Scope = "subtree", time: Time = "all") -> Share:
         """One of the shares."""
-        if isinstance(shares := self.of_time(time), _DocumentShares):
+        if isinstance(shares := self.of_time(time), LazyShares):
             return shares.find(ideology, scope)
         return next(s for s in shares if s.ideology == ideology and s.scope == scope)
 
@@ -110,35 +111,17 @@ class Reading:
         return bool(interval(np.array((first.mean or 0) - (rival.mean or 0)), lead)[0] > 0)
 
 
-@dataclass(frozen=True, eq=False)
-class _DocumentShares(Sequence[Share]):
-    """Each is made when it is asked for, since lists of speeches show only a few."""
+def _shares(
+    states: Tree, own: Floats | None, intervals: DocumentIntervals | None
+) -> Sequence[Share]:
+    keys = list(product(states.names, SCOPES))
+    if own is None:
+        return LazyShares(keys, lambda at: Share(*keys[at]))
+    means = {"own": own.tolist(), "subtree": (states.subtrees @ own).tolist()}
 
-    states: Tree
-    own: Floats | None
-    intervals: DocumentIntervals | None
-    time: Time = "all"
+    def share(at: int) -> Share:
+        (name, scope), node = keys[at], at // len(SCOPES)
+        bounds = getattr(intervals, scope)[node] if intervals else ()
+        return Share(name, scope, round(means[scope][node], 6), *bounds)
 
-    @cached_property
-    def _means(self) -> dict[Scope, list[float]]:
-        if self.own is None:
-            return {}
-        own = remaining(self.own) if self.time == "remaining" else self.own
-        return {"own": own.tolist(), "subtree": (self.states.subtrees @ own).tolist()}
-
-    def find(self, ideology: str, scope: Scope) -> Share:
-        if not self._means:
-            return Share(ideology, scope)
-        node = self.states.names.index(ideology)
-        bounds = getattr(self.intervals, scope)[node] if self.intervals else ()
-        return Share(ideology, scope, round(self._means[scope][node], 6), *bounds)
-
-    @cached_property
-    def _all(self) -> tuple[Share, ...]:
-        return tuple(self.find(name, scope) for name in self.states.names for scope in SCOPES)
-
-    def __len__(self) -> int:
-        return len(self._all)
-
-    def __getitem__(self, at: Any) -> Any:
-        return self._all[at]
+    return LazyShares(keys, share)

@@ -103,6 +103,7 @@ def _contents(packed: zipfile.ZipFile, manifest: Manifest, limits: Limits) -> Ar
 
     def group_at(number: int, line: GroupLine) -> GroupResult:
         parts = {name: checks[name].validate_python(value) for name, value in line.summary.items()}
+        parts |= {name: tuple(parts[name]) for name in parts.keys() & {"shares", "remaining"}}
         parts.update((kind, _arrays(packed.read(f"{kind}/{number}.npz"))) for kind in GROUP_ARRAYS)
         return GroupResult(**parts)
 

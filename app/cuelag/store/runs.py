@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import delete, insert, select, update
 from sqlalchemy.orm import Session, object_session, undefer
 
+from cuelag.analysis.lazy_shares import LazyShares
 from cuelag.errors import NotFoundError
 from cuelag.issues import Issues
 from cuelag.results import (
@@ -23,7 +24,6 @@ from cuelag.results import (
     GroupResult,
     Run,
     RunOutline,
-    Share,
 )
 from cuelag.settings import RunSettings
 from cuelag.store import Query, lexicons
@@ -264,7 +264,9 @@ def group_of(row: GroupRow, draws: bool = False) -> GroupResult:
     """A group, with or without its draws."""
     arrays, evidence = (dict(_Draws(row, prefix)) if draws else {} for prefix in ("", _EVIDENCE))
     summary = dict(row.summary)
-    summary |= {name: tuple(Share(**share) for share in summary.get(name, ())) for name in _SHARES}
+    for name in _SHARES:
+        shares = LazyShares.of_fields(summary.get(name, ()))
+        summary[name] = tuple(shares) if draws else shares
     summary["position"] = (position := summary.get("position")) and Estimate(**position)
     key = _shown_key(object_session(row), row)
     return GroupResult(**summary, key=key, draws=arrays, evidence=evidence)
