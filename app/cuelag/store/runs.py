@@ -284,10 +284,13 @@ def group_at(session: Session, run: RunRow, position: int) -> GroupResult:
 
 
 def drawn_group(session: Session, run: RunRow, position: int) -> GroupResult:
-    """One group. Only those of its draws that are used get unpacked."""
+    """One group. Only those of its draws and evidence that are used get unpacked."""
     query = group_rows(run.id).filter_by(position=position).options(undefer(GroupRow.draws))
-    row = session.scalars(query).one()
-    return replace(group_of(row), draws=_Draws(row))
+    return _still_packed(session.scalars(query).one())
+
+
+def _still_packed(row: GroupRow) -> GroupResult:
+    return replace(group_of(row), draws=_Draws(row), evidence=_Draws(row, _EVIDENCE))
 
 
 def speech_of(row: SpeechRow, states: int) -> DocumentResult:
@@ -321,11 +324,8 @@ def with_groups(session: Session, row: RunRow) -> GroupedRun:
 
 def for_contrasts(session: Session, row: RunRow) -> GroupedRun:
     """A run with its groups, whose draws and evidence are fetched only if they are used."""
-    groups = [
-        replace(group_of(group), draws=_Draws(group), evidence=_Draws(group, _EVIDENCE))
-        for group in session.scalars(group_rows(row.id))
-    ]
-    return GroupedRun(**outline(session, row).parts(), groups=tuple(groups))
+    groups = tuple(map(_still_packed, session.scalars(group_rows(row.id))))
+    return GroupedRun(**outline(session, row).parts(), groups=groups)
 
 
 def load(session: Session, row: RunRow) -> Run:

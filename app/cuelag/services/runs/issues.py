@@ -20,7 +20,7 @@ from cuelag.analysis.moves import Move, explain_move
 from cuelag.errors import NotFoundError
 from cuelag.exports.excerpts import Excerpt, excerpt
 from cuelag.lexicon.model import side_scores
-from cuelag.results import RunOutline
+from cuelag.results import GroupResult, RunOutline
 from cuelag.services.paging import EVERYTHING, Listing, Window
 from cuelag.services.site import Site
 from cuelag.store import Session, lexicons, named, runs, speeches
@@ -54,6 +54,10 @@ def _pools(
     return pooled_by(runs.group_keys(session, row, EVERYTHING).items, by)
 
 
+def _groups(session: Session, row: RunRow, places: Sequence[int]) -> list[GroupResult]:
+    return [runs.drawn_group(session, row, at) for at in places]
+
+
 def issue_map(
     site: Site, name: str, window: Window = EVERYTHING, by: Sequence[str] | None = None
 ) -> Listing[IssueCell]:
@@ -65,7 +69,7 @@ def issue_map(
         cells = [
             cell
             for key, places in pools[window.offset : end]
-            for cell in cells_of(issues, key, [runs.group_at(session, row, at) for at in places])
+            for cell in cells_of(issues, key, _groups(session, row, places))
         ]
     return Listing(cells, end if end < len(pools) else None)
 
@@ -96,7 +100,7 @@ def get_cell(
             raise NotFoundError(
                 f"The map has {len(pools):,} groups and {len(issues.labels)} issues, each from 0."
             )
-        groups = [runs.group_at(session, row, at) for at in pools[group][1]]
+        groups = _groups(session, row, pools[group][1])
         cell = list(cells_of(issues, pools[group][0], groups))[issue]
         passages = passages_of(groups)
         passages = passages[passages["issue"] == issue]
