@@ -157,6 +157,7 @@ def suspended_at_its_end(site, monkeypatch, start, meanwhile=lambda: None):
         return finishing(lease, outcome)
 
     monkeypatch.setattr(Lease, "finishing", suspend_once)
+    monkeypatch.setattr(Lease, "_beat", lambda _: None)  # A suspended process has no heartbeat.
     assert execute_in_turn(command, job.id, lambda *_: None).state == "succeeded"
     return len(ends)
 

@@ -58,7 +58,7 @@ def site(tmp_path_factory):
         "0", f"{SECRET_TEXT}{far} {first.text}", {**first.metadata, "note": SECRET_COLUMN}
     )
     steps.import_documents(site, "private", [hidden, *others])
-    steps.make_run(site, "first", corpus="private")
+    steps.make_run(site, "first", corpus="private", issues="us")
     steps.make_run(site, "other", by=())
     for role in ("editor", "viewer"):
         accounts.add_account(site, role, "a long password", role)
@@ -159,7 +159,8 @@ def test_a_link_shows_texts_and_columns_only_if_asked_to(app, site, full_texts):
     if not full_texts:  # The document's real id is "0".
         paths = [path.replace("/0/path", "/Speech 1/path") for path in paths]
     answers = [client.get(path, params={"before": 1, "after": 2}) for path in paths]
-    assert all(answer.is_success or "moved-cues" in answer.url.path for answer in answers)
+    refused = [answer.url.path for answer in answers if not answer.is_success]
+    assert [path for path in refused if "moved-cues" not in path] == []
     seen = "".join(answer.text for answer in answers)
     assert (SECRET_TEXT in seen, SECRET_COLUMN in seen) == (full_texts, full_texts)
 
