@@ -15,11 +15,11 @@ def test_a_change_anywhere_in_a_subpackage_names_another_cache(tmp_path):
     (tmp_path / "inner").mkdir()
     (tmp_path / "caller.py").write_text("@kernel\ndef caller(): return callee()")
     names = set()
-    for decorator in ("@kernel", "@inlined", "@intrinsic"):
+    for decorator in ("@kernel", "@in_place", "@inlined", "@intrinsic"):
         for value in (1, 2):
             (tmp_path / "inner" / "callee.py").write_text(f"{decorator}\ndef callee(): {value}")
             names.add(_fingerprint.__wrapped__(tmp_path))
-    assert len(names) == 6
+    assert len(names) == 8
 
 
 def test_no_kernel_calls_one_of_another_subpackage():
@@ -33,7 +33,7 @@ def test_no_kernel_calls_one_of_another_subpackage():
                 for callee in filter(is_jitted, callees)
             }
     assert ("clip", "clip") in calls
-    assert {(caller, callee) for caller, callee in calls if caller != callee} == set()
+    assert {callee for caller, callee in calls if caller != callee} == {"hashing"}
 
 
 def doubled(number):

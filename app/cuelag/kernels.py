@@ -21,13 +21,14 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
-_COMPILED = re.compile(rb"@(kernel|inlined|intrinsic)")
+_COMPILED = re.compile(rb"@(kernel|in_place|inlined|intrinsic)")
 _pooled = threading.local()
 
 
 @cache
 def _fingerprint(subpackage: Path) -> str:
-    sources = [path.read_bytes() for path in sorted(subpackage.rglob("*.py"))]
+    paths = [*sorted(subpackage.rglob("*.py")), Path(__file__).with_name("hashing.py")]
+    sources = [path.read_bytes() for path in paths]
     compiled = [source for source in sources if _COMPILED.search(source)]
     return hashlib.sha256(b"".join(compiled)).hexdigest()[:16]
 
@@ -43,23 +44,32 @@ def is_cached(subpackage: str) -> bool:
     return any(_cache_folder(subpackage).rglob("*.nbc"))
 
 
-def kernel(function: F) -> F:
+def kernel(function: F, **options: bool) -> F:
     """Compile `function` with Numba, to run without the GIL.
 
     Numba's cache notices changes to a kernel's own file, but not to the kernels that it calls.
     So the cache's folder is named after all the kernels of the subpackage, such as `clip`, with
-    its folders. A kernel may call no kernel of another subpackage.
+    its folders. A kernel may call those of `hashing`, but none of another subpackage.
     """
     config: Any = numba.config
     chosen = config.CACHE_DIR
     config.CACHE_DIR = str(_cache_folder(function.__module__.split(".")[1]))
-    compiled: Any = numba.njit(**_OPTIONS)(function)
+    compiled: Any = numba.njit(**_OPTIONS, **options)(function)
     try:
         with suppress(RuntimeError):  # No folder is writable, so each process compiles afresh.
             compiled._cache = KernelCache(function)  # As `cache=True` sets Numba's own.
     finally:
         config.CACHE_DIR = chosen
     return cast(F, compiled)
+
+
+def in_place(function: F) -> F:
+    """A kernel that allocates nothing, and so need not count references to its arrays.
+
+    Counting them costs more than the work itself where many arrays are passed for a short text.
+    Only kernels may call it: a random generator that Python passed would never be freed.
+    """
+    return kernel(function, _nrt=False)
 
 
 def inlined(function: F) -> F:

@@ -1,5 +1,6 @@
 """The default model, against exact enumeration and against its own generative story."""
 
+import sys
 from dataclasses import replace
 from itertools import product
 
@@ -173,9 +174,10 @@ def test_the_geweke_test_notices_a_wrong_model(fault):
 
 def test_a_state_with_no_cues_of_its_own_gets_no_time():
     choices = make_choices(NESTED, np.array([True, False, True, True, True]))
-    rng = np.random.default_rng(0)
-    mean = np.mean([draw_group_chances(choices, np.zeros(5), rng) for _ in range(4000)], axis=0)
-    assert mean == pytest.approx([1 / 4, 1 / 8, 1 / 8, 1 / 4, 1 / 4], abs=0.015)
+    rng, drawn = np.random.default_rng(0), np.zeros((4000, 5))
+    for chances in drawn:
+        draw_group_chances(choices, np.zeros(5), rng, chances)
+    assert drawn.mean(axis=0) == pytest.approx([1 / 4, 1 / 8, 1 / 8, 1 / 4, 1 / 4], abs=0.015)
 
 
 def test_strong_evidence_over_a_long_speech_does_not_underflow():
@@ -184,6 +186,14 @@ def test_strong_evidence_over_a_long_speech_does_not_underflow():
     block, rng = block_of(NESTED, [4000], logs, 0.97), np.random.default_rng(0)
     (draws,) = block.advance(block.start(rng), Round(20), rng)[1]
     assert draws.path.tolist() == [2] * 2000 + [4] * 2000
+
+
+def test_a_round_keeps_no_hold_on_its_random_stream():
+    block, rng = block_of(NESTED, [3], np.zeros((3, 6)), 0.8), np.random.default_rng(0)
+    block.advance(block.start(rng), Round(2), rng)
+    holders = sys.getrefcount(rng)
+    block.advance(block.start(rng), Round(2), rng)
+    assert sys.getrefcount(rng) == holders
 
 
 def test_long_lags_are_cut_and_no_time_is_lost():

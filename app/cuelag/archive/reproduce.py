@@ -7,7 +7,7 @@ import numpy as np
 
 from cuelag.archive.contents import Archive
 from cuelag.arrays import Floats
-from cuelag.clip.sampler import SAMPLER_VERSION
+from cuelag.clip.sampler import has_model
 from cuelag.errors import InputError
 from cuelag.inference.infer import assemble, run_batch, sample_groups
 from cuelag.inference.plan import Plan, PlannedGroup
@@ -37,7 +37,7 @@ def reproduce(archive: Archive, progress: Progress = silent) -> Reproduction:
     arithmetic differs, so the means must agree within Monte Carlo error.
     """
     old = archive.run
-    if old.settings.emissions == "anchored" and old.versions.get("sampler") != SAMPLER_VERSION:
+    if not has_model(old.settings, old.versions):
         release = old.versions.get("cuelag")
         raise InputError(
             f"The run was made with the default model of cuelag {release}, which this version "

@@ -17,15 +17,16 @@ import numpy as np
 
 from cuelag.arrays import Floats, Ints, bounds_of
 from cuelag.clip.kernels import anchored as kernels
-from cuelag.clip.kernels.lanes import WIDTH
+from cuelag.clip.kernels.filtering import Stretches, make_filter
 from cuelag.clip.prior import Choices, one_choice
 from cuelag.clip.rounds import Round, RoundDraws
 from cuelag.clip.steps import Steps
 
 CONCENTRATION = 3.0
 """c: a document is read as if it began with three stretches that are typical of its group."""
-_STEPS_A_REDRAW, _MOST_REDRAWS = 2, 10
-"""Redrawing a stretch costs about as much as filtering two steps."""
+_STEPS_A_REDRAW, _FEWEST_REDRAWS, _MOST_REDRAWS = 2, 3, 10
+"""Redrawing a stretch costs about as much as filtering two steps. The more documents there are,
+the more they pin π, and the more redraws pay."""
 
 
 class Model(NamedTuple):
@@ -97,7 +98,8 @@ class AnchoredBlock:
         """A dispersed start: a draw from the prior, and documents that are open to any state."""
         states = []
         for choices, logs in self.layers:
-            chances = kernels.draw_group_chances(choices, np.zeros(logs.shape[1]), rng)
+            tables, chances = np.zeros((2, logs.shape[1]))
+            kernels.draw_group_chances(choices, tables, rng, chances)
             counts = np.tile(chances > 0, (len(self.steps.bounds) - 1, 1)).astype(np.int64)
             states.append(LayerState(chances, counts))
         return tuple(states)
@@ -126,6 +128,7 @@ class AnchoredBlock:
             np.zeros((cues + 1, states), np.int32),
             np.zeros(cues + 1, np.int32),
             np.zeros(cues, np.uint8),
+            np.zeros(states),
         )
         kernels.sweep(group, sides, kinds, self.shown, plan.thin, plan.document_stride, rng, record)
         follows = np.ones(cues + 1, np.bool_)
@@ -148,15 +151,14 @@ class AnchoredBlock:
         """A layer as the kernel reads it. It begins with one stretch a document, in state 0."""
         steps, (count, states) = len(starts), layer.logs.shape
         logs = layer.logs if steps == count else np.add.reduceat(layer.logs, starts)
-        likelihood = np.zeros((steps, -(-states // WIDTH) * WIDTH), np.float32)
-        scaled = np.exp(logs - logs.max(axis=1, keepdims=True))
-        likelihood[:, :states] = np.maximum(scaled, kernels.LIKELIHOOD_FLOOR)
-        stretches = kernels.Stretches(
+        stretches = Stretches(
             np.arange(len(group.bounds)),
+            np.zeros(steps, np.int64),
             np.resize(group.bounds, steps + 1),
             np.zeros(steps, np.int64),
-            np.empty_like(likelihood),
         )
-        redraws = int(np.clip(steps / (1 - group.stay).sum() / _STEPS_A_REDRAW, 1, _MOST_REDRAWS))
+        most = min(_FEWEST_REDRAWS + len(group.bounds) - 1, _MOST_REDRAWS)
+        redraws = max(min(int(steps / (1 - group.stay).sum() / _STEPS_A_REDRAW), most), 1)
+        fixed = (make_filter(logs, group.bounds), layer.choices, self.concentration, redraws)
         moving = (state.chances.copy(), state.counts.copy(), stretches)
-        return kernels.Chain(likelihood, layer.choices, self.concentration, redraws, *moving)
+        return kernels.Chain(*fixed, *moving, np.empty((steps, states)), np.empty((3, states)))

@@ -74,10 +74,16 @@ def has_converged(found: Diagnostics, chains: int) -> bool:
 
 
 def _normal_scores(split: Floats) -> Floats:
-    from scipy.stats import rankdata  # Slow to import, and most commands never sample.
-
-    ranks = rankdata(split.reshape(len(split), -1), axis=1)
-    scores: Floats = special.ndtri((ranks - 3 / 8) / (ranks.shape[1] + 1 / 4))
+    """The normal quantile of each draw's rank among its quantity's. Ties share their mean rank."""
+    draws = split.reshape(len(split), -1)
+    count = draws.shape[1]
+    by_half_rank = special.ndtri((np.arange(2, 2 * count + 1) / 2 - 3 / 8) / (count + 1 / 4))
+    order = (draws.argsort(axis=1) + np.arange(0, draws.size, count)[:, None]).ravel()
+    differs = np.diff(draws.take(order), prepend=np.nan) != 0
+    differs[::count] = True
+    first = np.flatnonzero(differs)
+    tied, scores = np.diff(first, append=draws.size), np.empty(draws.size)
+    scores[order] = np.repeat(by_half_rank[2 * (first % count) + tied - 1], tied)
     return scores.reshape(split.shape)
 
 

@@ -16,16 +16,17 @@ from cuelag.tree import Tree
 class Choices(NamedTuple):
     """Choice c is among the options `bounds[c] : bounds[c + 1]`.
 
-    `leads_to` has shape (options, states), and marks the states that an option leaves open.
+    Option i leaves open the states `leads_to[option_bounds[i] : option_bounds[i + 1]]`.
     """
 
     bounds: Ints
-    leads_to: Flags
+    option_bounds: Ints
+    leads_to: Ints
 
 
 def one_choice(states: int) -> Choices:
     """A flat choice among all of so many states."""
-    return Choices(bounds_of([states]), np.eye(states, dtype=np.bool_))
+    return Choices(bounds_of([states]), np.arange(states + 1), np.arange(states))
 
 
 def make_choices(tree: Tree, distinct: Flags, flat: bool = False) -> Choices:
@@ -41,5 +42,6 @@ def make_choices(tree: Tree, distinct: Flags, flat: bool = False) -> Choices:
         choices += [[alone[node], below[node] & ~alone[node]], list(below[tree.children(node)])]
     choices = [[option for option in options if option.any()] for options in choices]
     choices = [options for options in choices if len(options) > 1]
-    leads_to = np.array([option[allowed] for options in choices for option in options])
-    return Choices(bounds_of([len(options) for options in choices]), leads_to)
+    leads_to = [np.flatnonzero(option[allowed]) for options in choices for option in options]
+    bounds, option_bounds = (bounds_of(list(map(len, parts))) for parts in (choices, leads_to))
+    return Choices(bounds, option_bounds, np.concatenate(leads_to))

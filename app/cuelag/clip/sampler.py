@@ -1,6 +1,6 @@
 """Several chains of every block, advanced in rounds until they converge or the budget ends."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple, Protocol
@@ -22,9 +22,16 @@ from cuelag.results import MIN_MONITORED_MEAN
 from cuelag.settings import RunSettings
 from cuelag.tree import Tree
 
-SAMPLER_VERSION = "2"
+SAMPLER_VERSION = "2.1"
+"""The first number changes with the default model, and the second with its draws alone."""
 KEPT_PATHS = 8
 _KEPT_DOCUMENT_ROUNDS = 3
+
+
+def has_model(settings: RunSettings, versions: Mapping[str, str]) -> bool:
+    """Whether this version samples the same posterior as a run with these `versions` did."""
+    model = versions.get("sampler", "").partition(".")[0]
+    return settings.emissions != "anchored" or model == SAMPLER_VERSION.partition(".")[0]
 
 
 class Block(Protocol):

@@ -13,9 +13,9 @@ def places_of(run: GroupedRun, *sides: Quantity | float) -> list[list[int]]:
 
 def check_question(run: GroupedRun, first: Quantity, second: Quantity | float) -> None:
     """Refuse a run whose variants would be of another model, or a contrast of nothing."""
-    from cuelag.clip.sampler import SAMPLER_VERSION  # It brings Numba with it.
+    from cuelag.clip.sampler import has_model  # It brings Numba with it.
 
-    if run.settings.emissions == "anchored" and run.versions.get("sampler") != SAMPLER_VERSION:
+    if not has_model(run.settings, run.versions):
         raise InputError(
             f"The run was made with the default model of cuelag {run.versions.get('cuelag')}, "
             "which this version does not have. Run it again, and test the new run."

@@ -1,7 +1,6 @@
 """The Gibbs sweep of the default model, in which a state lasts until a restart.
 
-A *stretch* is the steps from one restart to the next. With no walk between them, filtering costs
-one vector operation a step, and the states lie across the lanes.
+A *stretch* is the steps from one restart to the next. A sweep draws each document's stretches.
 
 The stretches' states, the documents' restart distributions and the group's each pin the others,
 so they move slowly. Redrawing them with the restarts held fixed costs little, and a sweep does
@@ -13,16 +12,17 @@ from typing import NamedTuple
 import numpy as np
 
 from cuelag.arrays import Floats, Ints
-from cuelag.clip.kernels.lanes import WIDTH, load, splat, store, total
+from cuelag.clip.kernels.filtering import Filter, Stretches, draw_stretches
 from cuelag.clip.prior import Choices
 from cuelag.clip.rounds import WHOLE
-from cuelag.kernels import inlined, kernel
+from cuelag.kernels import in_place, kernel
 
-# These floors keep float32 clear of denormal numbers, which are very slow.
-LIKELIHOOD_FLOOR = 1e-9
 _CHANCE_FLOOR = 1e-10
-_PRODUCT_FLOOR = 1e-28
-_RESCALE_BELOW = 1e-5
+"""It keeps float32 clear of denormal numbers, which are very slow."""
+_WIDEST_LOG = 64.0
+"""A stretch's likelihoods are relative to its drawn state's, and must stay within float32."""
+_AT_ONCE = 8
+"""About as many independent draws as a processor overlaps."""
 
 
 class Group(NamedTuple):
@@ -38,40 +38,30 @@ class Group(NamedTuple):
     cues: Ints
 
 
-class Stretches(NamedTuple):
-    """A sweep's stretches, each document's from last to first.
-
-    Each has its `start` among the group's steps, its `state` and its `likelihood`. `bounds`
-    (documents + 1,) divides them among the documents.
-    """
-
-    bounds: Ints
-    start: Ints
-    state: Ints
-    likelihood: Floats
-
-
 class Chain(NamedTuple):
-    """One layer of hidden states, whose last three parts move in place.
+    """One layer of hidden states. `chances`, `counts` and `stretches` move in place.
 
-    `likelihood` has shape (steps, states), padded with zeros to whole vectors, and a largest entry
-    of 1 in each row. `chances` (states,) is the group's restart distribution, and `counts`
-    (documents, states) has each document's number of stretches in each state.
+    `chances` (states,) is the group's restart distribution, and `counts` (documents, states) has
+    each document's number of stretches in each state. `likelihood` (steps, states) is room for the
+    stretches', and `scratch` has shape (3, states).
     """
 
-    likelihood: Floats
+    filter: Filter
     choices: Choices
     concentration: float
     redraws: int
     chances: Floats
     counts: Ints
     stretches: Stretches
+    likelihood: Floats
+    scratch: Floats
 
 
 class Record(NamedTuple):
     """What sweeps fill in, as in `RoundDraws`.
 
     `changes` has shape (cues + 1, states): its running sum counts each cue's states.
+    `scratch` has shape (states,).
     """
 
     shares: Floats
@@ -80,193 +70,122 @@ class Record(NamedTuple):
     changes: Ints
     restarts: Ints
     path: Ints
+    scratch: Floats
+
+
+@in_place
+def _draw_own_chances(chain: Chain, rng: np.random.Generator) -> None:
+    """Each document's restart distribution, from Dirichlet(c · π + its counts), for the filter."""
+    own = chain.filter.chances
+    for document in range(len(own)):
+        summed = 0.0
+        for state in range(len(chain.chances)):
+            prior = chain.concentration * chain.chances[state]
+            own[document, state] = rng.standard_gamma(prior + chain.counts[document, state])
+            summed += own[document, state]
+        for state in range(len(chain.chances)):
+            own[document, state] = max(own[document, state] / summed, _CHANCE_FLOOR)
+
+
+@in_place
+def _weigh_stretches(chain: Chain, steps: Ints) -> None:
+    """Count new stretches, and set their likelihoods. `steps` are the documents' bounds."""
+    logs, counts, likelihood = chain.filter.logs, chain.counts, chain.likelihood
+    bounds, _, start, state_of = chain.stretches
+    for document in range(len(counts)):
+        end, counts[document, :] = steps[document + 1], 0
+        for stretch in range(bounds[document], bounds[document + 1]):
+            counts[document, state_of[stretch]] += 1
+            for state in range(logs.shape[1]):
+                likelihood[stretch, state] = logs[end, state] - logs[start[stretch], state]
+            end = start[stretch]
+    for stretch in range(bounds[-1]):
+        drawn = likelihood[stretch, state_of[stretch]]
+        for state in range(logs.shape[1]):
+            log = min(max(likelihood[stretch, state] - drawn, -_WIDEST_LOG), _WIDEST_LOG)
+            likelihood[stretch, state] = np.exp(np.float32(log))
 
 
 @kernel
-def filter_document(
-    likelihood: Floats,
-    stays: Floats,
-    first: int,
-    end: int,
-    chances: Floats,
-    filtered: Floats,
-    sums: Floats,
+def draw_group_chances(
+    choices: Choices, tables: Floats, rng: np.random.Generator, chances: Floats
 ) -> None:
-    """Row i + 1 of `filtered` is in proportion to P(state | the steps up to `first + i`).
-
-    `chances` is the document's restart distribution, and `sums` gets each row's sum.
-    """
-    vectors = likelihood.shape[1] // WIDTH
-    summed = np.float32(1)
-    for step in range(first, end):
-        row = step - first
-        stay, restart = stays[step], np.float32(1) - stays[step]
-        if summed < _RESCALE_BELOW:
-            stay /= summed
-        else:
-            restart *= summed
-        running = splat(0.0)
-        for at in range(vectors):
-            ahead = splat(stay) * load(filtered, row * vectors + at)
-            ahead += splat(restart) * load(chances, at)
-            joint = ahead * load(likelihood, step * vectors + at)
-            store(filtered, (row + 1) * vectors + at, joint)
-            running += joint
-        sums[row + 1] = summed = total(running)
-
-
-@kernel
-def draw_stretches(
-    stay: Floats,
-    chances: Floats,
-    filtered: Floats,
-    sums: Floats,
-    rng: np.random.Generator,
-    stretches: Ints,
-) -> int:
-    """After `filter_document`, draw its stretches from last to first, and return their number.
-
-    `stay` is the document's. A row of `stretches` gets a stretch's first step and its state.
-    """
-    count, row = 0, len(stay)
-    while row > 0:
-        state, left = 0, rng.random() * sums[row]
-        for option in range(filtered.shape[1]):
-            if filtered[row, option] > 0:
-                state, left = option, left - filtered[row, option]
-                if left < 0:
-                    break
-        # One uniform number decides how far back the stretch reaches.
-        threshold, lasted = rng.random(), 1.0
-        row -= 1
-        while row > 0:
-            carried = stay[row] * filtered[row, state]
-            lasted *= carried / (carried + (1 - stay[row]) * sums[row] * chances[state])
-            if not lasted > threshold:
-                break
-            row -= 1
-        stretches[count, 0], stretches[count, 1] = row, state
-        count += 1
-    return count
-
-
-@inlined
-def _draw_chances(prior: Floats, counts: Ints, rng: np.random.Generator, chances: Floats) -> None:
-    """A document's restart distribution, from Dirichlet(prior + counts)."""
-    summed = 0.0
-    for state in range(len(prior)):
-        chances[state] = rng.standard_gamma(prior[state] + counts[state])
-        summed += chances[state]
-    for state in range(len(prior)):
-        chances[state] = max(chances[state] / summed, _CHANCE_FLOOR)
-
-
-@kernel
-def draw_group_chances(choices: Choices, tables: Floats, rng: np.random.Generator) -> Floats:
-    """The group's restart distribution, given how often each state was drawn from it."""
-    bounds, leads_to = choices
-    options, states = leads_to.shape
-    chances, weights = np.ones(states), np.empty(options)
-    for option in range(options):
-        count = 0.0
-        for state in range(states):
-            if leads_to[option, state]:
-                count += tables[state]
-        weights[option] = rng.standard_gamma(1.0 + count)
+    """Set the group's restart distribution, given how often each state was drawn from it."""
+    bounds, option_bounds, leads_to = choices
+    for state in range(len(chances)):
+        chances[state] = 1
     for choice in range(len(bounds) - 1):
         summed = 0.0
         for option in range(bounds[choice], bounds[choice + 1]):
-            summed += weights[option]
-        for option in range(bounds[choice], bounds[choice + 1]):
-            for state in range(states):
-                if leads_to[option, state]:
-                    chances[state] *= weights[option] / summed
-    return chances
+            count = 0.0
+            for at in range(option_bounds[option], option_bounds[option + 1]):
+                count += tables[leads_to[at]]
+            weight = rng.standard_gamma(1.0 + count)
+            for at in range(option_bounds[option], option_bounds[option + 1]):
+                chances[leads_to[at]] *= weight
+            summed += weight
+        for at in range(option_bounds[bounds[choice]], option_bounds[bounds[choice + 1]]):
+            chances[leads_to[at]] /= summed
 
 
-@inlined
-def _multiply(likelihood: Floats, first: int, end: int, products: Floats, row: int) -> None:
-    """Set a row of `products` in proportion to the product of these steps' likelihoods."""
-    vectors = likelihood.shape[1] // WIDTH
-    for at in range(vectors):
-        store(products, row * vectors + at, splat(1.0))
-    scale = np.float32(1)
-    for step in range(first, end):
-        running = splat(0.0)
-        for at in range(vectors):
-            product = load(products, row * vectors + at) * load(likelihood, step * vectors + at)
-            product = product * splat(scale) + splat(_PRODUCT_FLOOR)
-            store(products, row * vectors + at, product)
-            running += product
-        summed, scale = total(running), np.float32(1)
-        if summed < _RESCALE_BELOW:
-            scale /= summed
-
-
-@kernel
-def redraw_states(
-    stretches: Stretches, prior: Floats, counts: Ints, rng: np.random.Generator, tables: Floats
-) -> None:
+@in_place
+def _redraw_states(chain: Chain, prior: Floats, rng: np.random.Generator) -> None:
     """Redraw each stretch's state, with its document's restart distribution summed out.
 
-    `tables` gets how many stretches drew each state from the group, and did not repeat an earlier
-    one's, as in the Chinese restaurant franchise (Teh et al. 2006).
+    A draw must wait for the last in its document, so the turns go to stretches that lie far apart.
     """
-    bounds, _, state_of, likelihood = stretches
-    states = len(prior)
-    weights, running = np.empty(states), np.empty(states)
-    tables[:] = 0
-    for document in range(len(counts)):
-        for state in range(states):
-            weights[state] = prior[state] + counts[document, state]
-        for stretch in range(bounds[document], bounds[document + 1]):
-            was = state_of[stretch]
-            counts[document, was] -= 1
-            weights[was], summed = prior[was] + counts[document, was], 0.0
-            for state in range(states):
-                running[state] = summed = summed + weights[state] * likelihood[stretch, state]
-            target, now = rng.random() * summed, 0
-            for state in range(states - 1):
-                now += running[state] <= target
+    counts, likelihood, running = chain.counts, chain.likelihood, chain.scratch[2]
+    bounds, owner, _, state_of = chain.stretches
+    stride = bounds[-1] // _AT_ONCE + 1
+    for first in range(stride):
+        for stretch in range(np.uint64(first), np.uint64(bounds[-1]), np.uint64(stride)):
+            document, summed = np.uint64(owner[stretch]), 0.0
+            counts[document, np.uint64(state_of[stretch])] -= 1
+            for state in range(len(prior)):
+                summed += (prior[state] + counts[document, state]) * likelihood[stretch, state]
+                running[state] = summed
+            target, now = rng.random() * summed, np.uint64(0)
+            for state in range(len(prior) - 1):
+                now += np.uint64(running[state] <= target)
             state_of[stretch] = now
             counts[document, now] += 1
-            weights[now] += 1
-        for state in range(states):
-            tables[state] += counts[document, state] > 0
-            for earlier in range(1, counts[document, state]):
-                tables[state] += rng.random() * (prior[state] + earlier) < prior[state]
 
 
-@kernel
-def _sweep_chain(group: Group, chain: Chain, filtered: Floats, rng: np.random.Generator) -> None:
-    """One sweep. `filtered` is scratch, with a row more than the longest document has steps."""
-    likelihood, choices, concentration, redraws, group_chances, counts, stretches = chain
-    states, chances = len(group_chances), np.zeros(likelihood.shape[1], np.float32)
-    sums, found = np.ones(len(filtered), np.float32), np.empty((len(filtered), 2), np.int64)
-    prior, tables = np.empty(states), np.empty(states)
-    for state in range(states):
-        prior[state] = concentration * group_chances[state]
-    for document in range(len(counts)):
-        first, end = group.bounds[document], group.bounds[document + 1]
-        _draw_chances(prior, counts[document], rng, chances)
-        filter_document(likelihood, group.stay, first, end, chances, filtered, sums)
-        count = draw_stretches(group.stay[first:end], chances, filtered, sums, rng, found)
-        counts[document, :], row = 0, stretches.bounds[document]
-        for at in range(count):
-            start, state = first + found[at, 0], found[at, 1]
-            stretches.start[row + at], stretches.state[row + at] = start, state
-            counts[document, state] += 1
-            _multiply(likelihood, start, end, stretches.likelihood, row + at)
-            end = start
-        stretches.bounds[document + 1] = row + count
-    for _ in range(redraws):
-        redraw_states(stretches, prior, counts, rng, tables)
-        drawn = draw_group_chances(choices, tables, rng)
-        for state in range(states):
-            group_chances[state], prior[state] = drawn[state], concentration * drawn[state]
+@in_place
+def _redraw(chain: Chain, rng: np.random.Generator) -> None:
+    """Redraw the stretches' states and then π, several times.
+
+    `tables` counts the stretches that drew each state from the group, and did not repeat an earlier
+    one's, as in the Chinese restaurant franchise (Teh et al. 2006).
+    """
+    counts, (bounds, owner, _, state_of) = chain.counts, chain.stretches
+    prior, tables = chain.scratch[0], chain.scratch[1]
+    for _ in range(chain.redraws):
+        for state in range(len(prior)):
+            prior[state], tables[state] = chain.concentration * chain.chances[state], 0
+        _redraw_states(chain, prior, rng)
+        counts.fill(0)
+        for stretch in range(bounds[-1]):
+            document, now = np.uint64(owner[stretch]), np.uint64(state_of[stretch])
+            tables[now] += rng.random() * (prior[now] + counts[document, now]) <= prior[now]
+            counts[document, now] += 1
+        draw_group_chances(chain.choices, tables, rng, chain.chances)
 
 
-@kernel
+@in_place
+def _sweep(group: Group, sides: Chain, kinds: Chain, rng: np.random.Generator) -> None:
+    """One sweep of both layers. A second layer of one state is left as it is."""
+    layers, moving = (sides, kinds), 1 + (len(kinds.chances) > 1)
+    for layer in range(moving):
+        _draw_own_chances(layers[layer], rng)
+    filters, stretches = (sides.filter, kinds.filter), (sides.stretches, kinds.stretches)
+    draw_stretches(filters, group.bounds, group.stay, rng, stretches)
+    for layer in range(moving):
+        _weigh_stretches(layers[layer], group.bounds)
+        _redraw(layers[layer], rng)
+
+
+@in_place
 def _record(
     group: Group,
     sides: Stretches,
@@ -278,7 +197,7 @@ def _record(
 ) -> None:
     """Keep a draw. Where a stretch of each layer overlap, the time goes to `shown[side, kind]`."""
     bounds, _, elapsed, cues = group
-    time = np.empty(record.shares.shape[1])
+    time, by_document = record.scratch, draw % stride == 0
     for document in range(len(bounds) - 1):
         first, end = bounds[document], bounds[document + 1]
         whole, time[:] = elapsed[end] - elapsed[first], 0
@@ -297,9 +216,10 @@ def _record(
         for state in range(len(time)):
             record.shares[draw, state] += time[state] / elapsed[-1]
             record.time[document, state] += time[state]
-            if draw % stride == 0 and whole > 0:
-                share = time[state] / whole
-                record.documents[draw // stride, document, state] = WHOLE * share + 0.5
+        if by_document and whole > 0:
+            kept = record.documents[draw // stride, document]
+            for state in range(len(time)):
+                kept[state] = WHOLE * time[state] / whole + 0.5
 
 
 @kernel
@@ -313,15 +233,8 @@ def sweep(
     rng: np.random.Generator,
     record: Record,
 ) -> None:
-    """Make `thin` sweeps for each row of `record.shares`. A layer of one state is left as it is."""
-    longest = 1
-    for document in range(len(group.bounds) - 1):
-        longest = max(longest, group.bounds[document + 1] - group.bounds[document])
-    for_sides = np.zeros((longest + 1, sides.likelihood.shape[1]), np.float32)
-    for_kinds = np.zeros((longest + 1, kinds.likelihood.shape[1]), np.float32)
+    """Make `thin` sweeps for each row of `record.shares`."""
     for draw in range(len(record.shares)):
         for _ in range(thin):
-            _sweep_chain(group, sides, for_sides, rng)
-            if len(kinds.chances) > 1:
-                _sweep_chain(group, kinds, for_kinds, rng)
+            _sweep(group, sides, kinds, rng)
         _record(group, sides.stretches, kinds.stretches, shown, draw, document_stride, record)
