@@ -85,7 +85,7 @@ def grow(found: Seeding, seeds: Seeds, learned: Table) -> Grown:
     subject that both sides argue over, and would give that side's passages to this ideology.
     """
     candidates, tree, text = found.candidates, found.labels.tree, found.candidates.references.text
-    effects = found.recruits(found.passage_nodes(), np.ones(len(found.passages), np.bool_))
+    effects = found.recruits
     table: Table = {}
     scale = 1.0 if found.labels.taught else _WITHOUT_LABELS
     for term, node in zip(*np.nonzero(effects), strict=True):

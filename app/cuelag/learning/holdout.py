@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special, stats
+from scipy import special
 
 from cuelag.arrays import Flags, Floats, Ints
 from cuelag.learning.references import References
@@ -72,9 +72,8 @@ def compare(scores: Floats, inside: Flags, source: Ints, unit: Ints) -> Separati
     compared = np.zeros(len(scores), np.bool_)
     for each in np.intersect1d(source[inside], source[~inside]):
         compared |= (here := source == each)
-        ours, theirs = scores[here & inside], scores[here & ~inside]
-        wins += stats.rankdata(np.append(ours, theirs))[: len(ours)].sum()
-        wins -= len(ours) * (len(ours) + 1) / 2
+        ours, theirs = scores[here & inside], np.sort(scores[here & ~inside])
+        wins += (theirs.searchsorted(ours, "left") + theirs.searchsorted(ours, "right")).sum() / 2
         pairs += len(ours) * len(theirs)
     units = len(np.unique(unit[inside]))
     one, other = (len(np.unique(unit[compared & side])) for side in (inside, ~inside))

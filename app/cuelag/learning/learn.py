@@ -1,6 +1,7 @@
 """From labelled documents, or from seeds, to a lexicon with its report card (paper 2)."""
 
 from collections.abc import Collection, Sequence
+from copy import deepcopy
 from dataclasses import replace
 from functools import cached_property
 
@@ -82,6 +83,8 @@ class Learner:
         self.documents, self.language = [chosen[at] for at in self.kept], language
         self._references: References | None = None
         self._fits: dict[object, Fit] = {}
+        self._labels: dict[object, Labels] = {}
+        self._seeded: tuple[object, Seeding] | None = None
         self._last: tuple[object, Taught | None] = (None, None)
 
     def read(self, progress: Progress = silent) -> References:
@@ -115,7 +118,10 @@ class Learner:
             raise InputError("There are no seeds. Give at least one phrase for an ideology.")
         if seeds and self.settings.method != "sage":
             raise InputError(f"Seeds need the method sage, not {self.settings.method}.")
-        return read_labels(self.documents, tree, self.settings.label_column, seeded)
+        if (key := (tree, frozenset(seeded))) not in self._labels:
+            column = self.settings.label_column
+            self._labels[key] = read_labels(self.documents, tree, column, seeded)
+        return self._labels[key]
 
     def learn(
         self,
@@ -213,7 +219,9 @@ class Learner:
         )
 
     def seeding(self, labels: Labels, seeds: Seeds) -> Seeding:
-        """The seeds' passages in this corpus."""
+        """The seeds' passages in this corpus. The last are kept, for showing their recruits."""
+        if self._seeded and self._seeded[0] == seeds.phrases and self._seeded[1].labels is labels:
+            return self._seeded[1]
         uses = find_seeds(self.read(), self.short_passages, labels, seeds.phrases)
         if not uses.counts.any():
             raise InputError(
@@ -221,7 +229,9 @@ class Learner:
                 f"{', on its own side' * bool(len(uses.seed))}. Seeds match as written: end one "
                 "with * to take in its other forms."
             )
-        return Seeding(self._candidates, self.short_passages, self._short_counts, labels, uses)
+        found = Seeding(self._candidates, self.short_passages, self._short_counts, labels, uses)
+        self._seeded = deepcopy(seeds.phrases), found
+        return found
 
     def _balance(self, labels: Labels) -> Floats:
         """Each document's weight in the background. The two largest branches count alike."""

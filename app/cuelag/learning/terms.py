@@ -9,7 +9,8 @@ import numpy as np
 from scipy import sparse
 
 from cuelag.arrays import Flags, Ints, ranges
-from cuelag.kernels import in_threads, inlined, kernel
+from cuelag.hashing import hash_table, slot_of
+from cuelag.kernels import in_threads, kernel
 from cuelag.learning import vocabulary
 from cuelag.learning.references import Passages, References
 
@@ -236,27 +237,12 @@ def _runs(stem: Ints, ends: Flags, inner: Flags, joined: Flags, length: int) -> 
     return token[:count], key[:count]
 
 
-@inlined
-def _slot(table: Ints, keys: Ints, key: int) -> int:
-    """The row of an open-addressed table that points to `key`, or the empty one where it goes."""
-    slot = np.int64(np.uint64(key) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(32))
-    slot &= len(table) - 1
-    while table[slot] >= 0 and keys[table[slot]] != key:
-        slot = (slot + 1) & (len(table) - 1)
-    return int(slot)
-
-
 @kernel
 def _look_up(keys: Ints, wanted: Ints) -> Ints:
     """The place of each of `wanted` among the distinct `keys`, or -1."""
-    size = 2
-    while size < 3 * len(keys):
-        size *= 2
-    table, places = np.full(size, -1, np.int32), np.empty(len(wanted), np.int32)
-    for at in range(len(keys)):
-        table[_slot(table, keys, keys[at])] = at
+    table, places = hash_table(keys), np.empty(len(wanted), np.int32)
     for at in range(len(wanted)):
-        places[at] = table[_slot(table, keys, wanted[at])]
+        places[at] = table[slot_of(table, keys, wanted[at])]
     return places
 
 

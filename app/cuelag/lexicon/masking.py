@@ -47,10 +47,10 @@ def name_mask(tokens: Tokens, names: Iterable[str], settings: TextSettings) -> F
     keeps "gas prices", and one called White keeps "White House".
     """
     words = tokens.vocabulary.words
-    known, terms = set(words), set()
+    known, terms, titles = set(words), set(), _titles_before(tokens)
     for name in _name_words(names, settings):
         surnames = [name[at:] for at in range(min(len(name) - 1, 1), len(name))]
-        forms = [[title, *surname] for title in TITLES for surname in surnames]
+        forms = [[title, *rest] for rest in surnames for title in titles.get(rest[0], ())]
         if len(name) > 1:
             initials = [word[0] for word in name[1:-1]]
             forms += [[name[0], *rest] for rest in (*surnames, [*initials, name[-1]])]
@@ -61,6 +61,16 @@ def name_mask(tokens: Tokens, names: Iterable[str], settings: TextSettings) -> F
     joined[tokens.bounds[tokens.bounds < len(joined)]] = False
     spans = replace(tokens, vocabulary=unstemmed, joined=joined, opens=~joined)
     return covered(spans, sorted(terms))
+
+
+def _titles_before(tokens: Tokens) -> dict[str, list[str]]:
+    """The titles that each word ever follows. Every title for every name would be far more."""
+    words, found = tokens.vocabulary.words, dict[str, list[str]]()
+    at = np.flatnonzero(np.array([word in TITLES for word in words], np.bool_)[tokens.word[:-1]])
+    pairs = np.unique(tokens.word[at].astype(np.int64) * len(words) + tokens.word[at + 1])
+    for title, word in (divmod(pair, len(words)) for pair in pairs.tolist()):
+        found.setdefault(words[word], []).append(words[title])
+    return found
 
 
 def _name_words(names: Iterable[str], settings: TextSettings) -> list[list[str]]:

@@ -3,14 +3,16 @@
 import fnmatch
 import re
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from cuelag.arrays import Flags, Ints, bounds_of, owners_of
 from cuelag.documents import Document
+from cuelag.hashing import hash_table, slot_of
 from cuelag.kernels import in_threads, kernel
 from cuelag.lexicon.repeats import echoes
 from cuelag.lexicon.terms import AS_WRITTEN, PUNCTUATION, marked_parts
@@ -37,20 +39,24 @@ class Matches:
 class _Trie(NamedTuple):
     """Terms by their parts. A part is a *symbol*: a stem, a wildcard or a word as written.
 
-    Node n's edges are the sorted symbols `edges[edge_bounds[n] : edge_bounds[n + 1]]`, and edge i
-    leads to node i + 1. `top` is the root's edges as a table. `cue` is -1 where no term ends.
+    Edge i is its node times `len(top)` plus its symbol, and leads to node i + 1. `top` is the
+    root's edges as a table. `cue` is -1 where no term ends.
     `crosses` is true where punctuation may follow the part that leads to a node.
     Spelling w reads as any of `symbols[symbol_bounds[w] : symbol_bounds[w + 1]]`.
+
+    A symbol has one of 63 bits, which quickly rules most of them out. `follows` has the bits of a
+    node's edges. A spelling's `bits` are its symbols', and what can follow it as a first part.
     """
 
     edges: Ints
-    edge_bounds: Ints
     top: Ints
     cue: Ints
     vagueness: Ints
     crosses: Flags
+    follows: Ints
     symbols: Ints
     symbol_bounds: Ints
+    bits: Ints
 
 
 def find_matches(tokens: Tokens, terms: Sequence[str], masked: Flags | None = None) -> Matches:
@@ -59,8 +65,16 @@ def find_matches(tokens: Tokens, terms: Sequence[str], masked: Flags | None = No
     Where two terms cover the same words, one that is matched as written beats stems. After that,
     an exact one beats a wildcard, and a longer wildcard beats a shorter.
     """
+    return matcher(terms, tokens.vocabulary)(tokens, masked)
+
+
+def matcher(terms: Sequence[str], vocabulary: Vocabulary) -> Callable[..., Matches]:
+    """`find_matches` of these terms, made ready for any tokens that have this vocabulary."""
+    return partial(_find, _trie(terms, vocabulary))
+
+
+def _find(trie: _Trie, tokens: Tokens, masked: Flags | None = None) -> Matches:
     masked = np.zeros(len(tokens.word), np.bool_) if masked is None else masked
-    trie = _trie(terms, tokens.vocabulary)
     # No match crosses into another document, so many of them can be shared out.
     starts = tokens.bounds[np.searchsorted(tokens.bounds, range(0, len(masked), _WORDS_A_PART))]
     ends = np.unique([0, *starts, len(masked)]).tolist()
@@ -138,9 +152,14 @@ def _trie(terms: Sequence[str], vocabulary: Vocabulary) -> _Trie:
     vagueness[node] = [_vagueness(t) if "*" in t or AS_WRITTEN in t else 0 for t in terms]
     punctuated = np.array([part.endswith(PUNCTUATION) for part in symbol_ids], np.bool_)
     crosses = np.append(False, punctuated[edge])
-    edge_bounds = bounds_of(np.bincount(parent, minlength=len(keys) + 1))
-    readings = _readings(symbol_ids, vocabulary)
-    return _Trie(edge, edge_bounds, top, cue, vagueness, crosses, *readings)
+    symbols, bounds = _readings(symbol_ids, vocabulary)
+    bit, follows = 1 << np.arange(width) % 63, np.zeros(len(cue), np.int64)
+    np.bitwise_or.at(follows, parent, bit[edge] * (parent > 0))
+    # Any word can follow a whole term, so every word has the last bit.
+    own = np.column_stack([bit, np.where(cue >= 0, -1, follows)[top]])
+    bits = np.tile([-(1 << 63), 0], (len(bounds) - 1, 1))
+    np.bitwise_or.at(bits, owners_of(bounds), own[symbols])
+    return _Trie(keys, top, cue, vagueness, crosses, follows, symbols, bounds, bits)
 
 
 def _vagueness(term: str) -> int:
@@ -199,41 +218,34 @@ def _fitting(
 def _match(
     word: Ints, joined: Flags, opens: Flags, masked: Flags, trie: _Trie
 ) -> tuple[Ints, Ints, Ints]:
-    edges, edge_bounds, top, ending, vagueness, crosses, symbols, symbol_bounds = trie
-    cue, first, last = np.empty((3, len(word)), np.int32)
+    edges, top, ending, vagueness, crosses, follows, symbols, symbol_bounds, bits = trie
+    cue, first, last = np.empty((3, len(word) + 1), np.int32)
     live, reached = np.empty((2, len(ending)), np.int64)
-    count = covered = 0
-    any_cross = crosses.any()
-    for start in range(len(word)):
+    # Few words can start a term. Sifting them without a branch is far faster than trying each.
+    starts, sifted = np.empty(len(word) + 1, np.int32), 0
+    for at in range(len(word)):
+        starts[sifted] = at
+        sifted += (bits[word[at], 1] & bits[word[min(at + 1, len(word) - 1)], 0]) != 0
+    table, count, covered = hash_table(edges), 0, 0
+    for start in starts[:sifted]:
         live[0], alive, best, best_end, at = 0, 1, 0, 0, start
-        while alive and at < len(word) and not masked[at]:
-            parted = at > start and not joined[at]
-            if parted and (opens[at] or not any_cross):
-                break
-            found = 0
+        while alive and not masked[at]:
+            found, after = 0, min(at + 1, len(word) - 1)
+            next_bits = bits[word[after], 0] * ((after > at) & (joined[after] | ~opens[after]))
             for entry in range(symbol_bounds[word[at]], symbol_bounds[word[at] + 1]):
                 symbol = symbols[entry]
                 for index in range(alive):
                     node = top[symbol]
                     if at > start:
-                        if parted and not crosses[live[index]]:
-                            continue
-                        node, end = edge_bounds[live[index]], edge_bounds[live[index] + 1]
-                        size = end - node
-                        while size > 1:  # A binary search, in a form that needs no branches.
-                            node += size // 2 * (edges[node + size // 2] <= symbol)
-                            size -= size // 2
-                        node = node + 1 if size and edges[node] == symbol else 0
-                    if node:
-                        reached[found], found = node, found + 1
-                        if ending[node] >= 0 and (
-                            at >= best_end or vagueness[node] < vagueness[best]
-                        ):
-                            best, best_end = node, at + 1
-            for index in range(found):
+                        node = table[slot_of(table, edges, live[index] * len(top) + symbol)] + 1
+                    reached[found] = node
+                    found += ((follows[node] & next_bits) != 0) & (joined[after] | crosses[node])
+                    if ending[node] >= 0 and (at >= best_end or vagueness[node] < vagueness[best]):
+                        best, best_end = node, at + 1
+            live[0] = reached[0]
+            for index in range(1, found):
                 live[index] = reached[index]
-            alive, at = found, at + 1
-        if best_end > covered:
-            cue[count], first[count], last[count] = ending[best], start, best_end
-            count, covered = count + 1, best_end
+            alive, at = found, after
+        cue[count], first[count], last[count] = ending[best], start, best_end
+        count, covered = count + (best_end > covered), max(best_end, covered)
     return cue[:count].copy(), first[:count].copy(), last[:count].copy()

@@ -1,12 +1,13 @@
 """Reading held-out references as a run would, to set the scale of positions and measure errors."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from cuelag.arrays import Flags, Floats, Ints, bounds_of
+from cuelag.clip.anchored import Model
 from cuelag.clip.rounds import Round
 from cuelag.inference.blocks import GroupInput, anchored_block
 from cuelag.inference.emissions import make_model
@@ -16,10 +17,11 @@ from cuelag.learning.fits import Fit
 from cuelag.learning.holdout import Split
 from cuelag.learning.references import References
 from cuelag.learning.terms import Candidates
-from cuelag.lexicon.matching import cue_sequences, find_matches
+from cuelag.lexicon.matching import Matches, cue_sequences, matcher
 from cuelag.lexicon.model import state_rates
 from cuelag.lexicon.report import BANDS, Pole, frequency_band
 from cuelag.settings import RunSettings
+from cuelag.text.tokens import Tokens
 from cuelag.tree import Tree
 
 UNSEEN_AUTHOR_SPREAD = 0.5
@@ -60,6 +62,7 @@ class Reader:
     models: Sequence[FoldLexicon]
     words: float
     restart_rate: float
+    _ready: dict[int, tuple[Callable[[Tokens], Matches], Model]] = field(default_factory=dict)
 
     def shares(self, speakers: Sequence[Speaker]) -> Floats:
         """Shape (speakers, states): mean shares, from one short chain each."""
@@ -71,9 +74,19 @@ class Reader:
             shares[some] = found
         return shares
 
+    def _prepared(self, fold: int) -> tuple[Callable[[Tokens], Matches], Model]:
+        if fold not in self._ready:
+            terms, effects, frequency = self.models[fold]
+            rates = state_rates(self.tree, self.states, effects, frequency, additive=False)
+            self._ready[fold] = (
+                matcher(terms, self.references.tokens.vocabulary),
+                make_model(self.states, rates, frequency, 1000 * frequency.sum() / self.words),
+            )
+        return self._ready[fold]
+
     def _read(self, team: tuple[int, list[Speaker]]) -> Floats:
-        (terms, effects, frequency), speakers = self.models[team[0]], team[1]
-        if not (speakers and terms):
+        fold, speakers = team
+        if not (speakers and self.models[fold].terms):
             return np.tile(np.eye(len(self.states))[0], (len(speakers), 1))
         speeches, bounds = (
             [s for speaker in speakers for s in speaker],
@@ -82,10 +95,9 @@ class Reader:
         passage = np.concatenate(speeches)
         tokens = self.references.tokens.take(bounds[passage], bounds[passage + 1])
         tokens = replace(tokens, bounds=tokens.bounds[bounds_of([len(s) for s in speeches])])
-        sequences = iter(cue_sequences(find_matches(tokens, terms), tokens))
-        rates = state_rates(self.tree, self.states, effects, frequency, additive=False)
-        model = make_model(self.states, rates, frequency, 1000 * frequency.sum() / self.words)
-        rng, found = np.random.default_rng(team[0]), []
+        match, model = self._prepared(fold)
+        sequences = iter(cue_sequences(match(tokens), tokens))
+        rng, found = np.random.default_rng(fold), []
         for speaker in speakers:
             group = GroupInput(0, {}, [(0, "", next(sequences)) for _ in speaker])
             block = anchored_block(model, self.states, self.restart_rate, RunSettings(), [group])

@@ -36,7 +36,7 @@ def labelled_grades(
 def seeded_grades(found: seeding.Seeding) -> dict[str, Grade]:
     """The grades of the ideologies that their seeds alone teach."""
     tree, passages, node_of = found.labels.tree, found.passages, found.passage_nodes()
-    tests, grades = found.tests(), {}
+    tests, grades = found.tests, {}
     for node in set(found.nodes) - found.labels.taught:
         inside, test, name = tree.subtrees[node, node_of], tests[node], tree.names[node]
         documents = np.unique(passages.document[inside])

@@ -29,11 +29,13 @@ def unit_factors(member: Ints, effects: Floats) -> Floats:
     growth = np.ones(len(effects) + 1)
     for effect in range(len(effects)):
         if effects[effect] != 0:
-            growth[effect] = np.exp(effects[effect])
-    factors = np.ones(len(member))
+            growth[effect + 1] = np.exp(effects[effect])
+    factors = np.empty(len(member))
     for unit in range(len(member)):
+        factor = 1.0
         for slot in range(member.shape[1]):
-            factors[unit] *= growth[member[unit, slot]]
+            factor *= growth[np.uint64(member[unit, slot] + 1)]
+        factors[unit] = factor
     return factors
 
 
@@ -48,10 +50,12 @@ def _violation(gap: float, effect: float, penalty: float) -> float:
 @kernel
 def kkt_residual(problem: TermRegression, effects: Floats, factors: Floats) -> float:
     """The largest violation of the KKT conditions."""
-    fitted = np.zeros(len(effects) + 1)
+    fitted = np.zeros(len(effects))
     for unit in range(len(factors)):
+        expected = problem.base[unit] * factors[unit]
         for slot in range(problem.member.shape[1]):
-            fitted[problem.member[unit, slot]] += problem.base[unit] * factors[unit]
+            if problem.member[unit, slot] >= 0:
+                fitted[problem.member[unit, slot]] += expected
     worst = 0.0
     for at in range(len(effects)):
         gap = problem.observed[at] - fitted[at]
@@ -78,8 +82,8 @@ def descend(problem: TermRegression, effects: Floats, goal: float) -> None:
     for sweep in range(1, _MAX_PASSES):
         worst = 0.0
         for at in range(len(effects)):
-            fitted = 0.0
-            for entry in range(bounds[at], bounds[at + 1]):
+            fitted, entries = 0.0, range(np.uint64(bounds[at]), np.uint64(bounds[at + 1]))
+            for entry in entries:
                 fitted += expected[units[entry]]
             if fitted <= 0:
                 growth[at] = 1.0
@@ -92,7 +96,7 @@ def descend(problem: TermRegression, effects: Floats, goal: float) -> None:
             if best != fitted:
                 worst = max(worst, abs(best - fitted) / penalty)
                 growth[at], ratio = best / plain, best / fitted
-                for entry in range(bounds[at], bounds[at + 1]):
+                for entry in entries:
                     expected[units[entry]] *= ratio
         if worst <= goal:
             break

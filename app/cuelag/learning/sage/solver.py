@@ -17,6 +17,7 @@ from cuelag.progress import Progress, silent
 
 ROUNDS = 2
 """Enough for effects that are then rescaled: more rounds left the held-out AUC as it was."""
+FIRST_GOAL = 0.1
 _BLOCKS = 8
 _MAX_ROUNDS = 2000
 _MEMORY = 5
@@ -62,11 +63,13 @@ def fit_sage(
     progress: Progress = silent,
     rough: bool = False,
     rounds: int | None = None,
+    first_goal: float = FIRST_GOAL,
 ) -> SageFit:
     """Maximise the paper's objective. `start` may hold the effects of a similar fit.
 
     A `rough` fit, for cross-validation, also stops once the normalisers have all but settled.
-    Any fit stops after so many `rounds`, if they are given.
+    Any fit stops after so many `rounds`, if they are given. In the first, a term is solved until
+    no step is larger than `first_goal` penalties.
     """
     brief = design.shared[:, : design.shared.shape[1] - design.controls]
     layouts = (_lay_out(design, brief), _lay_out(design, design.shared))
@@ -87,7 +90,7 @@ def fit_sage(
         return improve_terms(blocks[block], local[block], *shared, tolerance, goal)
 
     log_normaliser: Floats = np.zeros(len(lengths))
-    exact, goal, first = False, 0.1, 0.0
+    exact, goal, first = False, first_goal, 0.0
     history: list[tuple[Floats, Floats]] = []
     for number in range(1, _MAX_ROUNDS):
         mass = lengths / np.exp(log_normaliser)
@@ -100,7 +103,7 @@ def fit_sage(
             likelihood = totals @ np.log(background + (totals == 0)) - lengths @ implied
             return SageFit(background, effects, float(likelihood + sum(scores)), residual)
         first = first or max(residual, 1.0)
-        goal = max(min(residual / 100, 0.1), tolerance / 10)
+        goal = max(min(residual / 100, FIRST_GOAL), tolerance / 10)
         history = [*history[-_MEMORY:], (implied, (implied - log_normaliser) * np.sqrt(lengths))]
         exact = residual <= 3 * tolerance or len(history) == 1
         log_normaliser = implied if exact else _extrapolate(history)

@@ -12,7 +12,7 @@ from cuelag.errors import InputError
 from cuelag.kernels import in_threads
 from cuelag.learning.effects import (
     as_counts,
-    by_cell,
+    few_by_cell,
     make_cells,
     make_design,
     owner_counts,
@@ -21,7 +21,7 @@ from cuelag.learning.effects import (
 from cuelag.learning.holdout import Separation, compare
 from cuelag.learning.labels import Labels
 from cuelag.learning.references import Passages, References
-from cuelag.learning.sage.solver import ROUNDS, fit_sage
+from cuelag.learning.sage.solver import FIRST_GOAL, ROUNDS, fit_sage
 from cuelag.learning.terms import Candidates, indicator
 from cuelag.lexicon.matching import find_matches
 from cuelag.lexicon.terms import typed_terms
@@ -42,8 +42,8 @@ _LEAST_USES, _MOST_OWNERS = 3, 5
 _PASSAGES_AN_OWNER, _PART_AN_OWNER = 10, 0.05
 _FOLDS, _DEALS = 3, 3
 _RIVALS = 30_000
-_TEST_ROUNDS = 1
-"""A second round of SAGE shifts an ideology's effects all alike, which hardly moves their AUC."""
+_FULL, _QUICK = (ROUNDS, FIRST_GOAL), (1, 1.0)
+"""SAGE's rounds and first goal. A quick fit moves an ideology's AUC in the third decimal."""
 
 
 @dataclass(frozen=True)
@@ -149,8 +149,13 @@ class Seeding:
         found[passage[order]] = node[order]
         return found
 
-    def recruits(self, node: Ints, training: Flags, rounds: int = ROUNDS) -> Floats:
-        """Shape (terms, nodes): each recruited term's weight, where its effect is greatest.
+    @cached_property
+    def recruits(self) -> Floats:
+        """Shape (terms, nodes): each recruited term's weight, where its effect is greatest."""
+        return self._recruits(self.passage_nodes(), np.ones(len(self.passages), np.bool_), _FULL)
+
+    def _recruits(self, node: Ints, training: Flags, effort: tuple[int, float]) -> Floats:
+        """The recruits of the `training` passages.
 
         `node` is from `passage_nodes`. The sides and the sources are controls. Topics are not,
         since a seed's subject is what is being learned.
@@ -169,25 +174,27 @@ class Seeding:
             owners = owner_counts(references, present.T.tocsr(), self.passages.document[inside])
             common[:, each] = owners >= min(least, self.candidates.min_owners)
             common[:, each] &= present.sum(axis=0) >= _LEAST_USES
-        if not common.any():
+        if not len(kept := np.flatnonzero(common.any(axis=1))):
             return found
         label = np.where(self._side >= 0, self._side * nodes + node, -1)
         cells = make_cells(self.passages.document, label, references.source)
         side, seeded = np.divmod(cells.label, nodes)
-        uses = by_cell(self._present, cells, weight)
+        uses = few_by_cell(self._present, cells, weight, kept)
         paths = [[up for up in tree.path(each) if up in self.nodes] for each in range(nodes)]
         slots = np.column_stack([0 * side, np.where(side, nodes + side, -1), padded(paths)[seeded]])
         penalties = np.full(2 * nodes, _PENALTY)
         design = make_design(references, cells.document, slots, penalties, np.inf, False)
         design = replace(design, author=np.full(len(side), -1))
-        counts = as_counts(uses, common.sum(axis=1) > 0)
-        effects = fit_sage(counts, design, _TOLERANCE, rounds=rounds).effects[:, :nodes] * common
+        counts, (rounds, goal) = as_counts(uses, np.ones(len(kept), np.bool_)), effort
+        fit = fit_sage(counts, design, _TOLERANCE, rounds=rounds, first_goal=goal)
+        effects = fit.effects[:, :nodes] * common[kept]
         terms = np.flatnonzero(effects.max(axis=1) >= MIN_EFFECT)
         best = effects[terms].argmax(axis=1)
         shrunk = _RECRUIT_SCALE * (effects[terms, best] - _RECRUIT_DISCOUNT)
-        found[terms, best] = np.minimum(shrunk, RECRUIT_CEILING)
+        found[kept[terms], best] = np.minimum(shrunk, RECRUIT_CEILING)
         return found
 
+    @cached_property
     def tests(self) -> dict[int, Separation]:
         """For each seeded ideology, how well the passages of hidden seeds are found.
 
@@ -213,7 +220,7 @@ class Seeding:
         def read(trial: int) -> tuple[Ints, Floats, Flags, Ints]:
             deal, at = divmod(trial, _FOLDS)
             shown = self.passage_nodes(deals[deal] != at)
-            weights = self.recruits(shown, fold != at, _TEST_ROUNDS) @ tree.subtrees
+            weights = self._recruits(shown, fold != at, _QUICK) @ tree.subtrees
             held = np.flatnonzero((fold == at) & sampled & (self._side >= 0))
             return held, self._present[held] @ weights, shown[held] == 0, np.full(len(held), trial)
 
