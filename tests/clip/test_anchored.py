@@ -11,8 +11,8 @@ from scipy.special import gammaln
 
 from cuelag.arrays import bounds_of
 from cuelag.clip.anchored import AnchoredBlock, Layer, LayerState, make_layers
-from cuelag.clip.kernels.anchored import draw_group_chances
-from cuelag.clip.prior import make_choices, one_choice
+from cuelag.clip.diagnostics import diagnose
+from cuelag.clip.prior import draw_chances, make_choices, one_choice
 from cuelag.clip.rounds import Round
 from cuelag.clip.steps import Steps, make_steps
 from cuelag.inference.emissions import make_model
@@ -174,9 +174,8 @@ def test_the_geweke_test_notices_a_wrong_model(fault):
 
 def test_a_state_with_no_cues_of_its_own_gets_no_time():
     choices = make_choices(NESTED, np.array([True, False, True, True, True]))
-    rng, drawn = np.random.default_rng(0), np.zeros((4000, 5))
-    for chances in drawn:
-        draw_group_chances(choices, np.zeros(5), rng, chances)
+    rng = np.random.default_rng(0)
+    drawn = np.array([draw_chances(choices, rng) for _ in range(4000)])
     assert drawn.mean(axis=0) == pytest.approx([1 / 4, 1 / 8, 1 / 8, 1 / 4, 1 / 4], abs=0.015)
 
 
@@ -186,6 +185,21 @@ def test_strong_evidence_over_a_long_speech_does_not_underflow():
     block, rng = block_of(NESTED, [4000], logs, 0.97), np.random.default_rng(0)
     (draws,) = block.advance(block.start(rng), Round(20), rng)[1]
     assert draws.path.tolist() == [2] * 2000 + [4] * 2000
+
+
+def test_thousands_of_short_texts_that_each_say_little_still_mix():
+    rng, tree = np.random.default_rng(0), Tree.flat("ab")
+    emissions = rng.dirichlet(np.full(8, 20.0), 4)
+    cue = rng.choice(8, 3000, p=emissions.mean(axis=0))
+    block = block_of(tree, [1] * 3000, np.log(emissions.T[cue]), 0.0)
+    (draws,) = block.advance(block.start(rng), Round(400), rng)[1]
+    assert diagnose(draws.shares[None]).ess.min() > 60
+
+    # With one stretch a text, the posterior is that of a plain mixture's weights.
+    chances = rng.dirichlet(np.ones(4), 200_000)
+    logs = np.log(chances @ emissions) @ np.bincount(cue)
+    exact = np.average(chances, axis=0, weights=np.exp(logs - logs.max()))
+    assert draws.shares.mean(axis=0)[1:] == pytest.approx(exact[1:3], abs=0.025)
 
 
 def test_a_round_keeps_no_hold_on_its_random_stream():

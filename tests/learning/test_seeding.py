@@ -117,6 +117,12 @@ def test_decisions_change_the_cues_and_learning_again_reads_nothing(learner, gro
     assert again.seeds == decided
 
 
+def test_what_a_learner_keeps_never_changes_a_lexicon(learner, references):
+    fewer = Seeds({name: phrases[1:] for name, phrases in SEEDS.phrases.items()})
+    for seeds in (SEEDS, fewer, replace(fewer, rejected={"green": ("coral reef",)})):
+        assert learner.learn(TREE, seeds) == learn(references, TREE, seeds=seeds)
+
+
 def test_seeds_match_as_written_with_wildcards(references):
     def passages(seed):
         return (

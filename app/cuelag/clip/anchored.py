@@ -10,6 +10,7 @@ its kind meets its parent's side. So a subject, such as taxes, cannot move a spe
 whose seeds are about it.
 """
 
+from bisect import bisect_right
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -18,15 +19,15 @@ import numpy as np
 from cuelag.arrays import Floats, Ints, bounds_of
 from cuelag.clip.kernels import anchored as kernels
 from cuelag.clip.kernels.filtering import Stretches, make_filter
-from cuelag.clip.prior import Choices, one_choice
+from cuelag.clip.kernels.franchise import make_tables
+from cuelag.clip.prior import Choices, draw_chances, one_choice
 from cuelag.clip.rounds import Round, RoundDraws
 from cuelag.clip.steps import Steps
 
 CONCENTRATION = 3.0
 """c: a document is read as if it began with three stretches that are typical of its group."""
-_STEPS_A_REDRAW, _FEWEST_REDRAWS, _MOST_REDRAWS = 2, 3, 10
-"""Redrawing a stretch costs about as much as filtering two steps. The more documents there are,
-the more they pin π, and the more redraws pay."""
+_MORE_REDRAWS = (5, 500)
+"""Documents pin π, so a sweep redraws it once more from each of these numbers of them."""
 
 
 class Model(NamedTuple):
@@ -97,9 +98,8 @@ class AnchoredBlock:
     def start(self, rng: np.random.Generator) -> tuple[LayerState, ...]:
         """A dispersed start: a draw from the prior, and documents that are open to any state."""
         states = []
-        for choices, logs in self.layers:
-            tables, chances = np.zeros((2, logs.shape[1]))
-            kernels.draw_group_chances(choices, tables, rng, chances)
+        for choices, _ in self.layers:
+            chances = draw_chances(choices, rng)
             counts = np.tile(chances > 0, (len(self.steps.bounds) - 1, 1)).astype(np.int64)
             states.append(LayerState(chances, counts))
         return tuple(states)
@@ -157,8 +157,8 @@ class AnchoredBlock:
             np.resize(group.bounds, steps + 1),
             np.zeros(steps, np.int64),
         )
-        most = min(_FEWEST_REDRAWS + len(group.bounds) - 1, _MOST_REDRAWS)
-        redraws = max(min(int(steps / (1 - group.stay).sum() / _STEPS_A_REDRAW), most), 1)
+        redraws = 1 + bisect_right(_MORE_REDRAWS, len(group.bounds) - 1)
         fixed = (make_filter(logs, group.bounds), layer.choices, self.concentration, redraws)
         moving = (state.chances.copy(), state.counts.copy(), stretches)
-        return kernels.Chain(*fixed, *moving, np.empty((steps, states)), np.empty((3, states)))
+        room = (np.empty((steps, states)), make_tables(steps, states), np.empty((2, states)))
+        return kernels.Chain(*fixed, *moving, *room)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cuelag.arrays import Flags, Ints, bounds_of
+from cuelag.arrays import Flags, Floats, Ints, bounds_of, owners_of
 from cuelag.tree import Tree
 
 
@@ -27,6 +27,13 @@ class Choices(NamedTuple):
 def one_choice(states: int) -> Choices:
     """A flat choice among all of so many states."""
     return Choices(bounds_of([states]), np.arange(states + 1), np.arange(states))
+
+
+def draw_chances(choices: Choices, rng: np.random.Generator) -> Floats:
+    """Shape (states,): a draw from the prior."""
+    weights, choice = rng.standard_exponential(choices.bounds[-1]), owners_of(choices.bounds)
+    logs = np.log(weights / np.bincount(choice, weights)[choice])
+    return np.exp(np.bincount(choices.leads_to, logs[owners_of(choices.option_bounds)]))
 
 
 def make_choices(tree: Tree, distinct: Flags, flat: bool = False) -> Choices:

@@ -4,7 +4,7 @@ A *stretch* is the steps from one restart to the next. A sweep draws each docume
 
 The stretches' states, the documents' restart distributions and the group's each pin the others,
 so they move slowly. Redrawing them with the restarts held fixed costs little, and a sweep does
-that several times.
+that too.
 """
 
 from typing import NamedTuple
@@ -13,6 +13,7 @@ import numpy as np
 
 from cuelag.arrays import Floats, Ints
 from cuelag.clip.kernels.filtering import Filter, Stretches, draw_stretches
+from cuelag.clip.kernels.franchise import Tables, draw_states, move_chances, seat
 from cuelag.clip.prior import Choices
 from cuelag.clip.rounds import WHOLE
 from cuelag.kernels import in_place, kernel
@@ -21,6 +22,8 @@ _CHANCE_FLOOR = 1e-10
 """It keeps float32 clear of denormal numbers, which are very slow."""
 _WIDEST_LOG = 64.0
 """A stretch's likelihoods are relative to its drawn state's, and must stay within float32."""
+_STATE_PASSES = 2
+"""Redrawing single stretches costs far less than a move of π, and two passes did best."""
 _AT_ONCE = 8
 """About as many independent draws as a processor overlaps."""
 
@@ -43,7 +46,7 @@ class Chain(NamedTuple):
 
     `chances` (states,) is the group's restart distribution, and `counts` (documents, states) has
     each document's number of stretches in each state. `likelihood` (steps, states) is room for the
-    stretches', and `scratch` has shape (3, states).
+    stretches', and `scratch` has shape (2, states).
     """
 
     filter: Filter
@@ -54,6 +57,7 @@ class Chain(NamedTuple):
     counts: Ints
     stretches: Stretches
     likelihood: Floats
+    tables: Tables
     scratch: Floats
 
 
@@ -106,35 +110,13 @@ def _weigh_stretches(chain: Chain, steps: Ints) -> None:
             likelihood[stretch, state] = np.exp(np.float32(log))
 
 
-@kernel
-def draw_group_chances(
-    choices: Choices, tables: Floats, rng: np.random.Generator, chances: Floats
-) -> None:
-    """Set the group's restart distribution, given how often each state was drawn from it."""
-    bounds, option_bounds, leads_to = choices
-    for state in range(len(chances)):
-        chances[state] = 1
-    for choice in range(len(bounds) - 1):
-        summed = 0.0
-        for option in range(bounds[choice], bounds[choice + 1]):
-            count = 0.0
-            for at in range(option_bounds[option], option_bounds[option + 1]):
-                count += tables[leads_to[at]]
-            weight = rng.standard_gamma(1.0 + count)
-            for at in range(option_bounds[option], option_bounds[option + 1]):
-                chances[leads_to[at]] *= weight
-            summed += weight
-        for at in range(option_bounds[bounds[choice]], option_bounds[bounds[choice + 1]]):
-            chances[leads_to[at]] /= summed
-
-
 @in_place
 def _redraw_states(chain: Chain, prior: Floats, rng: np.random.Generator) -> None:
     """Redraw each stretch's state, with its document's restart distribution summed out.
 
     A draw must wait for the last in its document, so the turns go to stretches that lie far apart.
     """
-    counts, likelihood, running = chain.counts, chain.likelihood, chain.scratch[2]
+    counts, likelihood, running = chain.counts, chain.likelihood, chain.scratch[1]
     bounds, owner, _, state_of = chain.stretches
     stride = bounds[-1] // _AT_ONCE + 1
     for first in range(stride):
@@ -153,23 +135,20 @@ def _redraw_states(chain: Chain, prior: Floats, rng: np.random.Generator) -> Non
 
 @in_place
 def _redraw(chain: Chain, rng: np.random.Generator) -> None:
-    """Redraw the stretches' states and then π, several times.
-
-    `tables` counts the stretches that drew each state from the group, and did not repeat an earlier
-    one's, as in the Chinese restaurant franchise (Teh et al. 2006).
-    """
-    counts, (bounds, owner, _, state_of) = chain.counts, chain.stretches
-    prior, tables = chain.scratch[0], chain.scratch[1]
+    """Redraw the stretches' states one by one, and then π and the states table by table."""
+    (bounds, owner, _, state_of), prior, tables = chain.stretches, chain.scratch[0], chain.tables
     for _ in range(chain.redraws):
         for state in range(len(prior)):
-            prior[state], tables[state] = chain.concentration * chain.chances[state], 0
-        _redraw_states(chain, prior, rng)
-        counts.fill(0)
+            prior[state] = chain.concentration * chain.chances[state]
+        for _ in range(_STATE_PASSES):
+            _redraw_states(chain, prior, rng)
+        count = seat(chain.stretches, chain.likelihood, prior, rng, tables)
+        move_chances(chain.choices, tables, count, rng, chain.chances)
+        draw_states(tables, count, chain.chances, rng)
+        chain.counts.fill(0)
         for stretch in range(bounds[-1]):
-            document, now = np.uint64(owner[stretch]), np.uint64(state_of[stretch])
-            tables[now] += rng.random() * (prior[now] + counts[document, now]) <= prior[now]
-            counts[document, now] += 1
-        draw_group_chances(chain.choices, tables, rng, chain.chances)
+            state_of[stretch] = tables.state[tables.of[stretch]]
+            chain.counts[owner[stretch], state_of[stretch]] += 1
 
 
 @in_place
