@@ -22,6 +22,13 @@ def test_agreement_with_arviz(memory):
     assert found.error == pytest.approx(array_stats.mcse(draws, **axes), rel=0.01)
 
 
+def test_tied_draws_share_their_rank_as_in_arviz():
+    draws = np.maximum(np.random.default_rng(0).normal(size=(4, 500, 3)).round(1), 0)
+    found, by_quantity = diagnose(draws), draws.transpose(2, 0, 1)
+    assert found.rhat == pytest.approx(array_stats.rhat(by_quantity), abs=1e-9)
+    assert found.ess == pytest.approx(array_stats.ess(by_quantity, method="bulk"), rel=0.01)
+
+
 def test_each_criterion_can_fail():
     good = chains(0.0)
     assert has_converged(diagnose(good), 4)

@@ -33,17 +33,14 @@ class Diagnostics:
 
 def diagnose(draws: Floats) -> Diagnostics:
     """Rank-normalised split R-hat, bulk ESS and Monte Carlo error."""
-    half = draws.shape[1] // 2
-    split = np.concatenate([draws[:, :half], draws[:, -half:]]).transpose(2, 0, 1)
-    rhat, ess, error = np.full((3, len(split)), np.nan)
-    varies = np.ptp(split, axis=(1, 2)) > 1e-4  # Sums of float32 shares wobble around 1.
+    rhat, ess, error = np.full((3, draws.shape[2]), np.nan)
+    split, varies = _split(draws)
     if varies.any():
-        split = np.ascontiguousarray(split[varies], np.float64)
         bulk = _normal_scores(split)
         spread = _normal_scores(abs(split - np.median(split, axis=(1, 2), keepdims=True)))
         rhat[varies] = np.fmax(_rhat(bulk), _rhat(spread))
         ess[varies] = _ess(bulk)
-        error[varies] = split.std(axis=(1, 2), ddof=1) / np.sqrt(_ess(split))
+        error[varies] = _error(split)
     return Diagnostics(rhat, ess, error)
 
 
@@ -57,7 +54,11 @@ def is_far_from_converged(draws: Floats) -> bool:
     batches = draws[:, : size * _BATCHES].reshape(chains * _BATCHES, size, quantities).mean(axis=1)
     error = batches.std(axis=0, ddof=1) / np.sqrt(len(batches))
     enough = np.minimum(MAX_ERROR, draws.std(axis=(0, 1)) / np.sqrt(MIN_ESS))
-    return bool((error > 1.25 * enough + 1e-5).any())
+    if (error > 1.25 * enough + 1e-5).any():
+        return True
+    # The error is what small groups fail, and it needs no ranks, which are most of the cost.
+    split, varies = _split(draws)
+    return bool(varies.any() and (_error(split) > MAX_ERROR).any())
 
 
 def has_converged(found: Diagnostics, chains: int) -> bool:
@@ -71,6 +72,19 @@ def has_converged(found: Diagnostics, chains: int) -> bool:
         and (found.ess[varies] >= MIN_ESS).all()
         and (found.error[varies] <= MAX_ERROR).all()
     )
+
+
+def _split(draws: Floats) -> tuple[Floats, Flags]:
+    """The halves of the chains, as (quantities, halves, draws), for the quantities that vary."""
+    half = draws.shape[1] // 2
+    split = np.concatenate([draws[:, :half], draws[:, -half:]]).transpose(2, 0, 1).copy()
+    varies = np.ptp(split, axis=(1, 2)) > 1e-4  # Sums of float32 shares wobble around 1.
+    return split[varies].astype(np.float64), varies
+
+
+def _error(split: Floats) -> Floats:
+    error: Floats = split.std(axis=(1, 2), ddof=1) / np.sqrt(_ess(split))
+    return error
 
 
 def _normal_scores(split: Floats) -> Floats:
