@@ -20,7 +20,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
 R = TypeVar("R")
 
-_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _COMPILED = re.compile(rb"@(kernel|in_place|inlined|intrinsic)")
 _pooled = threading.local()
 
@@ -44,7 +44,7 @@ def is_cached(subpackage: str) -> bool:
     return any(_cache_folder(subpackage).rglob("*.nbc"))
 
 
-def kernel(function: F, **options: bool) -> F:
+def kernel(function: F) -> F:
     """Compile `function` with Numba, to run without the GIL.
 
     Numba's cache notices changes to a kernel's own file, but not to the kernels that it calls.
@@ -54,7 +54,7 @@ def kernel(function: F, **options: bool) -> F:
     config: Any = numba.config
     chosen = config.CACHE_DIR
     config.CACHE_DIR = str(_cache_folder(function.__module__.split(".")[1]))
-    compiled: Any = numba.njit(**_OPTIONS, **options)(function)
+    compiled: Any = numba.njit(**_OPTIONS)(function)
     try:
         with suppress(RuntimeError):  # No folder is writable, so each process compiles afresh.
             compiled._cache = KernelCache(function)  # As `cache=True` sets Numba's own.
@@ -64,12 +64,12 @@ def kernel(function: F, **options: bool) -> F:
 
 
 def in_place(function: F) -> F:
-    """A kernel that allocates nothing, and so need not count references to its arrays.
+    """A part of a kernel that allocates nothing, and that Python cannot call.
 
-    Counting them costs more than the work itself where many arrays are passed for a short text.
-    Only kernels may call it: a random generator that Python passed would never be freed.
+    It counts no references to its arrays, which costs more than the work itself for a short text,
+    and it compiles in a fraction of the time.
     """
-    return kernel(function, _nrt=False)
+    return cast(F, numba.njit(_nrt=False, no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
 def inlined(function: F) -> F:
