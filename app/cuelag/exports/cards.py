@@ -3,7 +3,14 @@
 from collections.abc import Mapping
 from typing import NamedTuple, Protocol
 
-from cuelag.lexicon.report import Calibration, Grade, ReportCard
+from cuelag.lexicon.report import (
+    MIN_LABELLED_AUC,
+    MIN_SEEDED_AUC,
+    MIN_SEEDED_PASSAGES,
+    Calibration,
+    Grade,
+    ReportCard,
+)
 from cuelag.tree import Tree
 
 
@@ -49,10 +56,7 @@ def verdict(grade: Grade, folded: Mapping[str, str]) -> str:
 
 def shortfall(grade: Grade) -> str:
     """Why an ideology with a good enough AUC failed all the same, or "" if that is not so."""
-    from cuelag.learning import holdout  # They bring Numba with them.
-    from cuelag.learning.seeds import seeding
-
-    needed = holdout.MIN_AUC if grade.passages is None else seeding.MIN_AUC
+    needed = MIN_LABELLED_AUC if grade.passages is None else MIN_SEEDED_AUC
     if grade.supported or grade.auc is None or grade.auc < needed:
         return ""
     return "too little text to rule out chance"
@@ -77,15 +81,12 @@ def explanation(lexicon: Carded) -> list[str]:
             f"cuelag 0.1, which compared across sources, so a genre could pass for an ideology."
             + mixtures
         ]
-    from cuelag.learning import holdout
-    from cuelag.learning.seeds import seeding
-
     shown, paragraphs = grades(lexicon), []
     if any(grade.passages is None and grade.documents for grade in shown):
         paragraphs.append(
             f"Ideologies that were learned from labels were tested on held-out {held_out}. The AUC "
             "is the chance that one of an ideology's own looks more like it than a rival from the "
-            f"same source does: {scale} It takes {holdout.MIN_AUC} to pass, with enough "
+            f"same source does: {scale} It takes {MIN_LABELLED_AUC} to pass, with enough "
             f"{held_out} to rule out chance.{mixtures}"
         )
     if any(grade.recovered is not None for grade in shown):
@@ -98,7 +99,7 @@ def explanation(lexicon: Carded) -> list[str]:
             "Ideologies that were grown from seeds were tested by hiding some seeds and some "
             "authors. The AUC is the chance that a hidden seed's passage looks more like the "
             f"ideology than another passage of its side and source does. It takes "
-            f"{seeding.MIN_AUC} to pass, with {seeding.MIN_PASSAGES} passages and enough authors "
+            f"{MIN_SEEDED_AUC} to pass, with {MIN_SEEDED_PASSAGES} passages and enough authors "
             "to rule out chance. A seeded share measures a kind of language, not a membership."
         )
     return paragraphs

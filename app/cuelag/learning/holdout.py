@@ -8,10 +8,9 @@ from scipy import special
 from cuelag.arrays import Flags, Floats, Ints
 from cuelag.learning.references import References
 from cuelag.lexicon.held_out import FOLDS as FOLDS
-from cuelag.lexicon.report import HeldOutUnit
+from cuelag.lexicon.report import MIN_LABELLED_AUC, HeldOutUnit
 
 MIN_UNITS = 3
-MIN_AUC = 0.8
 MAX_P_VALUE = 0.01
 
 
@@ -32,7 +31,7 @@ class Separation:
     auc: float | None = None
     p_value: float | None = None
 
-    def passes(self, min_auc: float = MIN_AUC) -> bool:
+    def passes(self, min_auc: float = MIN_LABELLED_AUC) -> bool:
         """The criterion for keeping an ideology unfolded."""
         return (self.auc or 0) >= min_auc and (self.p_value or 0) <= MAX_P_VALUE
 

@@ -15,6 +15,9 @@ Terms = Literal["unigrams", "bigrams-trigrams"]
 RESTART_RATE = 0.003
 """ρ for a lexicon that has none of its own: a stretch of about 330 words, or a few paragraphs."""
 BANDS = 8
+MIN_LABELLED_AUC, MIN_SEEDED_AUC = 0.8, 0.6
+"""What an ideology needs to pass. Forty lists of unrelated seeds scored from 0.47 to 0.595."""
+MIN_SEEDED_PASSAGES = 10
 
 
 def frequency_band(frequency: Floats) -> Ints:

@@ -60,14 +60,20 @@ def first_uses(
     from cuelag.lexicon.matching import cue_sequences, find_matches
     from cuelag.text.tokens import tokenise
 
-    terms = [each.term for each in lexicon.cues]
-    may_hold = _quick_test(terms[cue], lexicon.text.language)
+    term = lexicon.cues[cue].term
+    terms = [each.term for each in lexicon.cues if _may_cover(each.term, term)]
+    may_hold, place = _quick_test(term, lexicon.text.language), terms.index(term)
     for batch in _batches(pair for pair in texts if may_hold(pair[1].text)):
         tokens = tokenise([document for _, document in batch], lexicon.text)
         sequences = cue_sequences(find_matches(tokens, terms), tokens)
         for (key, document), found in zip(batch, sequences, strict=True):
-            for at in (found.cue == cue).nonzero()[0][:1]:
+            for at in (found.cue == place).nonzero()[0][:1]:
                 yield key, document, (int(found.start[at]), int(found.end[at]))
+
+
+def _may_cover(other: str, term: str) -> bool:
+    """Whether a use of `other` could hide one of `term`. Plain stems must hold all of it."""
+    return term in other or "*" in other + term or AS_WRITTEN in other + term
 
 
 def _batches(texts: Iterable[tuple[Key, Document]]) -> Iterator[list[tuple[Key, Document]]]:

@@ -13,7 +13,7 @@ from cuelag.learning.labels import Labels
 from cuelag.learning.references import References
 from cuelag.learning.seeds import seeding
 from cuelag.lexicon.model import Lexicon
-from cuelag.lexicon.report import Grade, HeldOutUnit
+from cuelag.lexicon.report import MIN_SEEDED_AUC, MIN_SEEDED_PASSAGES, Grade, HeldOutUnit
 from cuelag.tree import Tree
 
 _FEW_WORDS = 100_000
@@ -42,7 +42,7 @@ def seeded_grades(found: seeding.Seeding) -> dict[str, Grade]:
         documents = np.unique(passages.document[inside])
         owners = len(np.unique(found.candidates.references.owner[documents]))
         sizes = len(documents), int(passages.words[inside].sum()), 0, owners
-        supported = test.passes(seeding.MIN_AUC) and bool(inside.sum() >= seeding.MIN_PASSAGES)
+        supported = test.passes(MIN_SEEDED_AUC) and bool(inside.sum() >= MIN_SEEDED_PASSAGES)
         grades[name] = Grade(
             name, *sizes, test.auc, test.p_value, None, supported, int(inside.sum())
         )
@@ -125,7 +125,7 @@ def notes(
 def _weakness(grade: Grade, kind: HeldOutUnit) -> str | None:
     if grade.passages is None and not grade.documents:
         return None  # It only gathers the seeded ideologies below it.
-    if grade.passages is not None and (grade.auc is None or grade.auc >= seeding.MIN_AUC):
+    if grade.passages is not None and (grade.auc is None or grade.auc >= MIN_SEEDED_AUC):
         return f"has too few seeds, or too few passages ({grade.passages:,}), to be checked."
     if grade.passages is not None:
         return f"has seeds that poorly find each other's passages (AUC {grade.auc:.2f})."

@@ -34,9 +34,6 @@ MIN_EFFECT = 0.5
 RECRUIT_CEILING = 1.5
 _RECRUIT_SCALE, _RECRUIT_DISCOUNT = 0.7, 0.3
 """Recruits come in clusters and were chosen for being extreme, so their effects are shrunk."""
-MIN_AUC = 0.6
-"""Forty lists of unrelated political phrases scored from 0.47 to 0.595."""
-MIN_PASSAGES = 10
 _PENALTY, _TOLERANCE = 2.0, 0.05
 _LEAST_USES, _MOST_OWNERS = 3, 5
 _PASSAGES_AN_OWNER, _PART_AN_OWNER = 10, 0.05

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from cuelag.lexicon.matching import terms_matching
 from cuelag.lexicon.terms import is_as_written
 from cuelag.settings import TextSettings
 
@@ -19,6 +18,8 @@ def find_conflicts(
     The first is a term of several ideologies. The second is a term that takes its words from a
     wider one, such as a wildcard, of another ideology.
     """
+    from cuelag.lexicon.matching import terms_matching  # It brings Numba with it.
+
     owners: dict[str, dict[str, str]] = defaultdict(dict)
     for typed, term, ideology, weight in entries:
         if weight is None or weight > 0:
