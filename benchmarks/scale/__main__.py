@@ -1,10 +1,7 @@
 """Each feature at three sizes, and on odd shapes. docs/speed.md describes the tables."""
 
 import argparse
-import os
 import shlex
-import subprocess
-import sys
 import tempfile
 import time
 from dataclasses import replace
@@ -16,7 +13,7 @@ from fastapi.testclient import TestClient
 from sqlalchemy import event
 
 from benchmarks import corpora
-from benchmarks.report import table
+from benchmarks.report import table, whole_command
 from benchmarks.scale import files, shapes
 from benchmarks.scale.features import COMMANDS, PAGES, SAMPLE, VALIDATE
 from cuelag.cli import collect_garbage_seldom
@@ -28,14 +25,6 @@ from tests.support import servers
 
 SIZES = {"ten": "Ten documents", "once": "The corpus", "tenfold": "Ten times it"}
 RUN = ["--corpus", "talks", "--lexicon", "us-congress"]
-# A child's peak memory starts from its parent's size, so this small process goes between.
-_WATCHER = """
-import resource, subprocess, sys, time
-start = time.perf_counter()
-status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
-used = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(status, time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss)
-"""
 
 
 def copies(documents, count):
@@ -55,21 +44,8 @@ class Bench:
 
     def command(self, home, *arguments, **environment):
         """Its time, and the peak memory of its largest process."""
-        settings = os.environ | {"CUELAG_HOME": str(home)} | environment
-        settings.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed copy has its bytecode.
-        line = [
-            sys.executable,
-            "-c",
-            _WATCHER,
-            sys.executable,
-            "-m",
-            "cuelag",
-            *map(str, arguments),
-        ]
-        done = subprocess.run(line, env=settings, capture_output=True, text=True, check=True)
-        status, wall, cpu, peak = done.stdout.split()
-        assert status == "0", done.stderr[-2000:]
-        return f"{float(cpu if self.given.cpu else wall):.1f} s, {int(peak) / 2**20:.2f} GB"
+        used = whole_command(home, *arguments, **environment)
+        return f"{used.cpu if self.given.cpu else used.seconds:.1f} s, {used.gigabytes:.2f} GB"
 
     def show(self, title, header, rows):
         """`rows` pairs each label with what measures its cells. Only those asked for are run."""

@@ -2,6 +2,8 @@
 
 import argparse
 import os
+import resource
+import tempfile
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -9,17 +11,20 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import corpora
-from benchmarks.report import best_time, table
+from benchmarks.report import best_time, table, whole_command
+from benchmarks.scale import files
 from benchmarks.speed import imports, peers, workers
-from cuelag import Learner, LearnSettings, RunSettings, find_cues, infer, load_lexicon, load_seeds
+from cuelag import Learner, LearnSettings, find_cues, load_lexicon, load_seeds
+from cuelag.cli import collect_garbage_seldom
 from cuelag.learning.labels import read_labels
 from cuelag.learning.paper.methods import document_counts, sage_design
 from cuelag.learning.references import prepare
 from cuelag.learning.sage.solver import fit_sage
 from cuelag.learning.terms import paper_candidates
 from cuelag.progress import silent
-
-BY_EPOCH = RunSettings(by=("speaker", "epoch"))
+from cuelag.services.config import Config
+from cuelag.services.runs.runs import get_run
+from cuelag.services.site import Site
 
 
 def row(work, ours, peer, theirs, unit="s", scale=1, at_least=""):
@@ -35,12 +40,16 @@ class Contest:
         self.lexicon = load_lexicon("us-congress")
 
     def run(self):
-        runs = [infer(self.campaign[:1], self.lexicon)]
-        ours = best_time(lambda: runs.append(infer(self.campaign, self.lexicon, BY_EPOCH)), 1)
+        with tempfile.TemporaryDirectory() as folder:
+            home = Path(folder)
+            whole_command(home, "import", "talks", files.write(home, "jsonl", self.campaign))
+            inputs = ["--corpus", "talks", "--lexicon", "us-congress"]
+            whole_command(home, "infer", "warm", *inputs, "--max-sweeps", 400, "--chains", 1)
+            ours = whole_command(home, "infer", "run", *inputs, "--by", "speaker,epoch").seconds
+            assert get_run(Site(Config(home=home)), "run").converged
         states = len(self.lexicon.states)
-        lda = peers.lda_sweep([document.cues for document in runs[1].documents], states)
-        ending = "converged" if runs[1].converged else "its budget, not converged"
-        work = f"The campaign run, {states} states, to {ending}"
+        lda = peers.lda_sweep(find_cues(self.campaign, self.lexicon), states)
+        work = f"`cuelag infer` on the campaign, {states} states, to convergence"
         yield row(work, ours, "75,000 tomotopy sweeps", 75_000 * lda)
 
     def learning(self):
@@ -52,8 +61,19 @@ class Contest:
         fewer = replace(seeds, phrases={name: some[1:] for name, some in seeds.phrases.items()})
         again = best_time(lambda: learner.learn(corpora.TREE, fewer), 1)
         yield row("Learning again with other seeds", again, "The first learning", first)
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+        decided = replace(fewer, rejected={"populist": ("wall street",)})
+        again = best_time(lambda: learner.learn(corpora.TREE, decided), 1)
+        yield row(
+            "Learning again after a decision on a recruit", again, "The first learning", first
+        )
         theirs = peers.cross_validated_classifier(references, list(map(corpora.branch, references)))
-        yield row("Learning, with its report card", first, "scikit-learn, six fits", theirs)
+        yield row(
+            f"Learning, with its report card, in {peak:.1f} GB",
+            first,
+            "scikit-learn, six fits",
+            theirs,
+        )
 
     def sage(self):
         references = prepare(self.training, LearnSettings(), "en", silent)
@@ -105,6 +125,7 @@ def main():
     given = parser.parse_args()
     contest = Contest(given)
     os.environ["CUELAG_THREADS"] = "1"
+    collect_garbage_seldom()  # As every command does. It holds for the peers too.
     rows = (found for part in given.only for found in getattr(contest, part)())
     table("Speed", ["Work", "cuelag", "Peer", "Its time", "Ratio"], rows)
 
