@@ -289,4 +289,4 @@ def test_a_data_frame_without_its_libraries_says_what_to_do(desk, monkeypatch):
     monkeypatch.setattr("cuelag.readers.formats.frames.find_spec", lambda name: None)
     FRAME.to_parquet(data := io.BytesIO())
     reason = desk.refusal("a.parquet", data.getvalue())
-    assert ("cuelag[frames]" in reason, "export the table as CSV" in reason) == (True, True)
+    assert (".[frames]" in reason, "export the table as CSV" in reason) == (True, True)

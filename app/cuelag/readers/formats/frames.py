@@ -20,7 +20,7 @@ def read(source: Source, settings: ImportSettings, limits: Limits) -> list[Table
     if not all(map(find_spec, ("pandas", "pyarrow", "pyreadstat", "rdata"))):
         raise InputError(
             f"Reading {source.suffix} files needs the extra `frames`. Install it with "
-            "`pip install 'cuelag[frames]'`, or export the table as CSV."
+            "`pip install '.[frames]'` in cuelag's folder, or export the table as CSV."
         )
     kind, load = _FORMATS[source.suffix]
     with opened_at_random(source) as stream, parsing(kind), warnings.catch_warnings():
