@@ -17,6 +17,9 @@ from cuelag.settings import MAX_DRAW_BYTES, RunSettings
 
 _WORDS_A_GROUP = 5000
 """However small a group is, it takes about as long as this many more words would."""
+_HYPERPARAMETERS = 4
+_LAST_BATCHES, _SMALLEST_PART = 10, 4
+"""A batch has a tenth of the work that is left, down to a quarter of the full size."""
 
 
 class PlannedGroup(NamedTuple):
@@ -56,17 +59,19 @@ class Plan:
     def batches(self, words: Sequence[int], size: int) -> list["Plan"]:
         """Whole blocks, packed into batches whose `work` is at most `size` where that can be.
 
-        The largest blocks come first, so that workers finish at about the same time.
+        The largest blocks come first, and the last batches of a large run are smaller, so that
+        workers finish at about the same time.
         """
         sized = [(replace(self, groups=block).work(words), block) for block in self.blocks()]
         packed: list[list[PlannedGroup]] = []
-        room = 0
+        room, left = 0, self.work(words)
+        least = size // _SMALLEST_PART if left > _LAST_BATCHES * size // 2 else size
         for work, block in sorted(sized, key=lambda pair: -pair[0]):
             if work > room:
                 packed.append([])
-                room = size
+                room = min(size, max(left // _LAST_BATCHES, least))
             packed[-1] += block
-            room -= work
+            room, left = room - work, left - work
         return [replace(self, groups=groups) for groups in packed]
 
 
@@ -107,7 +112,8 @@ def speakers_of(documents: Sequence[Document], groups: Sequence[Sequence[int]]) 
 def check_size(groups: int, lexicon: Lexicon, settings: RunSettings, limit: int) -> None:
     """Refuse a run whose draws could outgrow the memory."""
     draws = sum(plan.draws for plan in make_schedule(settings)[1])
-    needed = 4 * groups * settings.chains * draws * (len(lexicon.states) + 4)
+    columns = len(lexicon.states) + _HYPERPARAMETERS * (settings.emissions == "paper")
+    needed = 4 * groups * settings.chains * draws * columns
     if needed > limit:
         raise LimitError(
             f"The draws of {groups:,} groups could take {needed / 2**30:.1f} GB, and the limit "

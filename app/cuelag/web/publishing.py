@@ -40,7 +40,7 @@ from cuelag.web.rendering import url
 
 _MARKER = ".cuelag-site"
 _PAGES_AT_ONCE = 25
-_PAGES_A_PROCESS = 400
+_PAGES_A_PROCESS = 120
 """Starting a process takes about as long as writing half this many pages."""
 
 Address = tuple[str, str]
