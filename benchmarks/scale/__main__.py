@@ -138,7 +138,7 @@ class Bench:
         def timed(documents):
             return [self.command(self.stocked(documents), "learn", "new", "--corpus", "talks")]
 
-        sizes = (training[::165], training[::10], training, copies(training, 3))
+        sizes = (training[::165], training[::10], training)
         rows = [(f"{sum(len(d.text.split()) for d in s):,}", partial(timed, s)) for s in sizes]
         self.show("Learning, with its cross-validation", ["Words", "`learn`"], rows)
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from cuelag import Document, RunSettings, infer
+from cuelag import Document, RunSettings, infer, load_lexicon
 from cuelag.inference.infer import assemble, run_batch, with_cue_rate
 from cuelag.inference.plan import plan_run
 from support import texts
@@ -43,7 +43,22 @@ def test_batches_in_any_order_give_the_run_of_one_batch(request, kind, emissions
 
 
 def test_small_groups_share_a_batch_and_the_largest_goes_first():
-    words = [20_000, 900_000, 30_000, 60_000]
+    words = [20_000, 300_000, 30_000, 60_000]
     documents = [Document(name, "") for name in "abcd"]
     plan = plan_run(documents, texts.word_list(), RunSettings(by=("id",)))
     assert [batch.positions for batch in plan.batches(words, 100_000)] == [[1], [3, 2], [0]]
+
+
+def test_the_last_batches_of_a_large_run_are_small():
+    documents = [Document(str(number), "") for number in range(400)]
+    plan = plan_run(documents, texts.word_list(), RunSettings(by=("id",)))
+    batches = plan.batches([5000] * 400, 200_000)
+    sizes = [len(batch.groups) for batch in batches]
+    assert (sizes[0], max(sizes[-6:]), sizes) == (20, 5, sorted(sizes, reverse=True))
+    assert [at for batch in batches for at in batch.positions] == plan.positions
+
+
+def test_two_thousand_groups_of_the_shipped_lexicon_are_within_the_default_limit():
+    documents = [Document(str(number), "") for number in range(2000)]
+    plan = plan_run(documents, load_lexicon("us-congress"), RunSettings(by=("id",)))
+    assert len(plan.groups) == 2000
