@@ -92,6 +92,7 @@ def test_the_server_refuses_to_listen_publicly_with_no_accounts(cuelag):
     assert "account" in cuelag("serve --host 0.0.0.0", status=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "also"),
     [

@@ -57,12 +57,14 @@ def test_the_tutorial(folder):
     assert (folder / "site" / "index.html").is_file()
 
 
+@pytest.mark.slow
 def test_the_library_page(folder):
     printed = run(folder, "python", examples("library.md", "python"))
     assert "John McCain general 0." in printed
     assert "Contrast(first=" in printed
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")
 def test_the_api_page(folder):
     with servers.web_server({"CUELAG_HOME": str(folder / "home")}) as (address, _):

@@ -110,6 +110,7 @@ def test_check_gives_up_on_a_database_that_never_answers(impatient, monkeypatch,
     assert "no answer in 1 seconds" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_health_and_readiness_answer_while_the_database_is_frozen(postgres, impatient):
     site = Site(Config(database_url=postgres.new_database()))
     with site.database.engine.connect() as connection:

@@ -60,6 +60,7 @@ def test_accounts_and_tokens_are_managed_and_backed_up(cuelag, tmp_path, monkeyp
     assert "no account called" in cuelag("user token desk", status=1)
 
 
+@pytest.mark.slow
 def test_readiness_names_what_is_down_while_health_holds(cuelag, monkeypatch, postgres):
     assert "ok" in cuelag("check")
     with servers.refusing_port() as port:

@@ -112,6 +112,7 @@ def test_the_change_within_is_that_of_a_regression_with_an_effect_for_each_issue
     assert total == pytest.approx(np.diff((time * level).sum(axis=1))[0])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("count", "passages"), [(10, 4), (1, 40)])
 def test_other_mixes_of_the_same_views_seldom_differ_within(lexicon, count, passages):
     rng = np.random.default_rng(0)

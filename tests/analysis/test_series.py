@@ -109,6 +109,7 @@ def test_many_speeches_are_pooled_by_month_and_never_across_epochs(season):
     assert change.contrast.lower < 2 * (0.8 - 0.4) < change.contrast.upper
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("by", [("speaker", "epoch"), ("id",), ()])
 def test_intervals_hold_the_planted_share_and_are_no_wider_than_they_need_be(season, by):
     documents, run = season

@@ -153,11 +153,13 @@ def geweke(tree, replicates, spoil=lambda block: block):
     return np.abs(np.mean(changes, axis=0) / stats.sem(changes)).max()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tree", [NESTED, WIDE], ids=["nested", "two vectors wide"])
 def test_geweke(tree):
     assert geweke(tree, 3000) < LARGEST_Z
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["emissions", "concentration", "restarts"])
 def test_the_geweke_test_notices_a_wrong_model(fault):
     def spoil(block):

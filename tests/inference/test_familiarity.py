@@ -43,6 +43,7 @@ def gap(run):
     return np.mean(leans[10:]) - np.mean(leans[:10])
 
 
+@pytest.mark.slow
 def test_references_lose_most_of_the_edge_that_they_have_from_being_learned(references, overfitted):
     run = infer(references, overfitted, QUICK)
     as_new = infer(references, replace(overfitted, held_out=None), QUICK)
@@ -99,6 +100,7 @@ def test_duplicates_among_the_references_count_once(references, overfitted):
     assert any("counted once: 7 left out" in note for note in doubled.report.notes)
 
 
+@pytest.mark.slow
 def test_a_text_under_two_labels_teaches_neither(references):
     misfiled = replace(references[-1], id="misfiled", metadata={"ideology": "left"})
     disputed, without = learn([misfiled, *references]), learn(references[:-1])

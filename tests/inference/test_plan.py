@@ -9,6 +9,7 @@ from cuelag.inference.plan import plan_run
 from support import texts
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "emissions", "batch_count"),
     [("word list", "anchored", 4), ("word list", "paper", 3), ("learned", "anchored", 5)],

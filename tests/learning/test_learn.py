@@ -140,6 +140,7 @@ def test_figure_2_has_every_curve():
     assert sizes["sage"] == sizes["pmi"] == sizes["wapmi"]
 
 
+@pytest.mark.slow
 @given(st.data())
 @hypothesis_settings(max_examples=40)
 def test_any_small_corpus_gives_a_lexicon_that_runs_or_a_clear_error(data):

@@ -184,6 +184,7 @@ UNMEASURED = {
 }
 
 
+@pytest.mark.slow
 @linux
 @pytest.mark.parametrize("kind", UNMEASURED)
 def test_a_pdf_whose_unpacked_size_cannot_be_measured(desk, capped, kind):

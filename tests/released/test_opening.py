@@ -135,10 +135,12 @@ def stored(request, tmp_path_factory):
         yield client
 
 
+@pytest.mark.slow
 def test_the_api_gives_what_was_stored(stored):
     assert_same_answers(stored, list(ANSWERS["api"]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("run", RUNS)
 def test_a_stored_run_keeps_its_exports_and_pages(stored, run):
     assert_same_exports(stored, run, [p for p in ANSWERS["exports"] if f"/{run}/" in p])
@@ -190,6 +192,7 @@ def test_the_password_and_the_link_open_what_they_did(stored):
         assert "Ça ira" in get(visitor, "/runs/anchored/speeches/0").text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lexicon", ["learned", "words"])
 def test_a_stored_lexicon_can_be_run(stored, lexicon):
     body = {"name": "again", "corpus": "talks", "lexicon": lexicon, "by": ["speaker", "epoch"]}
@@ -212,6 +215,7 @@ def unarchived(tmp_path_factory):
         yield client
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("run", "withheld"), [("anchored", WITHHELD), ("paper", set())])
 def test_an_archive_keeps_its_figures_exports_and_pages(unarchived, run, withheld):
     def archived(paths):

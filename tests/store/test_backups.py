@@ -103,6 +103,7 @@ def test_a_bad_backup_restores_nothing(study, site, tmp_path):
     assert not any(by_name(site.database).values())
 
 
+@pytest.mark.slow
 def test_a_filled_database_comes_through_every_migration(study, database_url, tmp_path):
     source, database = by_name(study[0].database), Database(database_url)
     migrate(database, revisions()[0])

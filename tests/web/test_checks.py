@@ -73,6 +73,7 @@ def secrets_in(text):
     return [secret for secret in SECRETS if re.search(rf"\b{secret}(?!s')\b", text)]
 
 
+@pytest.mark.slow
 def test_checks_are_stored_replaced_and_deleted(site, client):
     stock(site)
     route = f"{RUN}/validations"
@@ -101,6 +102,7 @@ def test_a_score_may_be_added_after_the_run(site, client):
     assert [point["score"] for point in found["points"]] == [at + 0.5 for at in range(12)]
 
 
+@pytest.mark.slow
 def test_stored_references_and_other_runs_lexicons_are_used(checked):
     site, client = checked
     found = made(site, client, "/api/v1/runs/second/validations", {"against": "expert"})
@@ -155,6 +157,7 @@ def test_an_archive_carries_the_checks_and_still_reproduces(checked, with_texts)
     assert client.get(f"/runs/{copy}/robustness").status_code == 200
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("with_texts", [False, True])
 def test_a_static_site_has_the_checks(checked, tmp_path, with_texts):
     publish(checked[0], "first", tmp_path, with_texts)

@@ -137,6 +137,7 @@ def test_scoring_reads_a_new_text_and_changes_nothing(owner):
         assert cause in owner.post(f"{RUN}/score", json={"text": text}).json()["detail"]
 
 
+@pytest.mark.slow
 def test_paper_emissions_show_a_cue_that_the_speeches_moved(shown, owner):
     words = texts.word_list()
     wrong = [

@@ -122,6 +122,7 @@ def test_the_shipped_seeds_start_a_form(client):
     assert len(form["seeds:libertarian"].splitlines()) > 5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("odd", ["a\0b", "a\ud800b", "<b>x</b>"])
 def test_odd_text_among_the_seeds_is_refused_or_kept_as_text(client, site, odd):
     green = SEEDS["green"]

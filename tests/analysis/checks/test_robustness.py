@@ -45,6 +45,7 @@ def family(found, name):
     return [variant for variant in found.variants if variant.family == name]
 
 
+@pytest.mark.slow
 def test_a_broad_shift_holds(broad, learned):
     stages = []
     found = robustness(*broad, AFTER, BEFORE, {"learned": learned}, 20, lambda *s: stages.append(s))

@@ -106,6 +106,7 @@ def test_geweke(emissions, full, moving):
     assert largest_z < LARGEST_Z
 
 
+@pytest.mark.slow
 def test_geweke_with_a_long_speech_that_is_cut_up_for_the_gradient():
     block, _, _ = draw_everything(np.random.default_rng(0), "fixed", False, (150,))
     assert len(block.groups[0].evened.bounds) == 5

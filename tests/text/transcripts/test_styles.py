@@ -316,6 +316,7 @@ def test_only_the_name_of_another_voice_changes_whose_words_count(name, words):
     assert counted(text, after_renaming(text, left_out, "Ann Lee", name)) == words
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "piece",
     ["A", "Aa ", "A. ", "(", "(a(b)", "Aa: ", "\nAa\n", "\n", " ", "1:", "\n0:01", "Aa, ", "\nAa (b) ",

@@ -121,6 +121,7 @@ def test_a_link_opens_its_run_and_nothing_else(app, site):
         assert client.get(path.replace("..", "%2E%2E")).status_code in (303, 404)
 
 
+@pytest.mark.slow
 def test_a_coders_link_opens_its_work_and_no_other_route(app, site):
     coding.draw(site, "first")
     secret = coding.add(site, "first", "coder 1")
