@@ -88,7 +88,10 @@ def _error(split: Floats) -> Floats:
 
 
 def _normal_scores(split: Floats) -> Floats:
-    """The normal quantile of each draw's rank among its quantity's. Ties share their mean rank."""
+    """The normal quantile of each draw's rank among its quantity's. Ties share their mean rank.
+
+    SciPy's `rankdata` takes about twice as long, and is slow to import.
+    """
     draws = split.reshape(len(split), -1)
     count = draws.shape[1]
     by_half_rank = special.ndtri((np.arange(2, 2 * count + 1) / 2 - 3 / 8) / (count + 1 / 4))

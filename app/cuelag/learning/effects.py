@@ -6,7 +6,6 @@ import numpy as np
 from scipy import sparse
 
 from cuelag.arrays import Flags, Floats, Ints
-from cuelag.kernels import kernel
 from cuelag.learning.references import References
 from cuelag.learning.sage.passes import Counts
 from cuelag.learning.sage.solver import Design
@@ -46,30 +45,6 @@ def by_cell(uses: sparse.csr_array, cells: Cells, weight: Floats | Flags) -> spa
     used = np.flatnonzero((cells.of >= 0) & (weight > 0))
     entries = weight[used].astype(np.float32), (cells.of[used], used)
     return sparse.csr_array((sparse.csr_array(entries, (len(cells.label), len(weight))) @ uses).T)
-
-
-def few_by_cell(
-    uses: sparse.csr_array, cells: Cells, weight: Floats, terms: Ints
-) -> sparse.csr_array:
-    """The rows of `by_cell` for `terms` that are few enough to be summed densely."""
-    column = np.full(uses.shape[1], len(terms), np.uint32)
-    column[terms] = np.arange(len(terms))
-    sums = np.zeros((len(cells.label), len(terms) + 1), np.float32)
-    _add_rows(
-        (uses.data, uses.indices, uses.indptr), cells.of, column, weight.astype(np.float32), sums
-    )
-    return sparse.csr_array(sums[:, :-1].T)
-
-
-@kernel
-def _add_rows(
-    matrix: tuple[Floats, Ints, Ints], cell: Ints, column: Ints, weight: Floats, sums: Floats
-) -> None:
-    values, terms, bounds = matrix
-    for row in range(len(cell)):
-        if cell[row] >= 0 and weight[row] > 0:
-            for at in range(np.uint64(bounds[row]), np.uint64(bounds[row + 1])):
-                sums[cell[row], column[terms[at]]] += weight[row] * values[at]
 
 
 def owner_counts(references: References, uses: sparse.csr_array, document: Ints) -> Ints:

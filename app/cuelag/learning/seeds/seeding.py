@@ -12,7 +12,7 @@ from cuelag.errors import InputError
 from cuelag.kernels import in_threads
 from cuelag.learning.effects import (
     as_counts,
-    few_by_cell,
+    by_cell,
     make_cells,
     make_design,
     owner_counts,
@@ -176,7 +176,7 @@ class Seeding:
         label = np.where(self._side >= 0, self._side * nodes + node, -1)
         cells = make_cells(self.passages.document, label, references.source)
         side, seeded = np.divmod(cells.label, nodes)
-        uses = few_by_cell(self._present, cells, weight, kept)
+        uses = by_cell(self._present, cells, weight)[kept]
         paths = [[up for up in tree.path(each) if up in self.nodes] for each in range(nodes)]
         slots = np.column_stack([0 * side, np.where(side, nodes + side, -1), padded(paths)[seeded]])
         penalties = np.full(2 * nodes, _PENALTY)

@@ -25,7 +25,7 @@ The center and the nine fine ideologies were grown from seed phrases, which are 
 Their shares measure a kind of language, and not a membership.
 
 It knows one country and one era. It is not the paper's lexicon, whose books were never released. \
-Nor is it the one that cuelag's validation reports on, which has not seen the test authors. Its \
+cuelag's tests on unseen legislators use other lexicons, since this one has seen them all. Its \
 comparison of SAGE with PMI was made on the Congress texts of 2001–2018.
 
 The Congress texts are US government works, collected in milesmcc/congress-scope, \
